@@ -1,0 +1,72 @@
+// Block positions, boxes of them, and the cells that interpolation divides them into.
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+
+namespace tuff {
+
+/// No coordinate may be larger in magnitude. The game's worlds end at 30,000,000.
+constexpr int32_t kCoordinateLimit = 1'000'000'000;
+constexpr int32_t kChunkWidth = 16;
+/// The width of the columns that `flat_cache` holds one value for.
+constexpr int32_t kQuartWidth = 4;
+
+struct Position {
+  int32_t x = 0;
+  int32_t y = 0;
+  int32_t z = 0;
+
+  auto operator<=>(const Position&) const = default;
+};
+
+/// Evenly spaced coordinates along one axis.
+struct Extent {
+  int32_t origin = 0;
+  int32_t size = 1;
+  int32_t step = 1;
+
+  int32_t operator[](int32_t index) const { return static_cast<int32_t>(origin + int64_t{index} * step); }
+  /// Up to `count` of the coordinates, starting with number `first`.
+  Extent slice(int32_t first, int32_t count) const {
+    return {(*this)[first], count < size - first ? count : size - first, step};
+  }
+  bool isValid() const {
+    return size > 0 && step > 0 && origin >= -kCoordinateLimit && origin + int64_t{size - 1} * step <= kCoordinateLimit;
+  }
+  bool operator==(const Extent&) const = default;
+};
+
+/// Results are laid out by column, x before z, and bottom up within a column.
+struct Box {
+  Extent x;
+  Extent y;
+  Extent z;
+
+  size_t columns() const { return static_cast<size_t>(x.size) * z.size; }
+  size_t volume() const { return columns() * y.size; }
+  /// The 64-bit words that hold one bit for each block of a column.
+  size_t wordsPerColumn() const { return (static_cast<size_t>(y.size) + 63) / 64; }
+  bool isValid() const { return x.isValid() && y.isValid() && z.isValid(); }
+};
+
+struct CellShape {
+  int32_t width = 4;
+  int32_t height = 8;
+
+  bool operator==(const CellShape&) const = default;
+};
+
+/// The greatest multiple of `size` that is not above `coordinate`.
+constexpr int32_t roundDown(int32_t coordinate, int32_t size) {
+  const int32_t remainder = coordinate % size;
+  return coordinate - (remainder < 0 ? remainder + size : remainder);
+}
+
+/// How far through its cell a coordinate is, in [0, 1).
+constexpr double cellFraction(int32_t coordinate, int32_t size) {
+  return static_cast<double>(coordinate - roundDown(coordinate, size)) / size;
+}
+
+}  // namespace tuff

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "runtime/sampler.h"
+#include "runtime/volume.h"
+
+namespace tuff {
+
+/// Answers the goal that a program was compiled for, a tile at a time, so its memory does not grow with the area.
+class KernelSampler final : public Sampler {
+ public:
+  /// `program` must outlive the sampler, and may be shared.
+  KernelSampler(const Program& program, int64_t seed) : machine_(program, seed) {}
+  KernelSampler(const KernelSampler&) = delete;
+  KernelSampler& operator=(const KernelSampler&) = delete;
+
+  void points(std::span<const Position> positions, std::span<double> out) override;
+  void values(const Box& box, std::span<double> out) override;
+  void solid(const Box& box, std::span<uint64_t> out) override;
+  void heights(const Box& box, std::span<int32_t> out) override;
+
+ private:
+  template <class Visit>
+  void forEachVolume(const Box& box, Visit visit);
+
+  Machine machine_;
+  Tile tile_{machine_};
+  Volume volume_{machine_, tile_};
+  /// From the top down, for `heights_`.
+  std::vector<Band> bands_;
+  std::optional<Extent> heights_;
+  Table positions_;
+  Table results_;
+};
+
+}  // namespace tuff

@@ -1,0 +1,61 @@
+#include "runtime/noise.h"
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+
+#include "runtime/check.h"
+
+namespace tuff {
+namespace {
+
+constexpr uint32_t kPeriod = 256;
+
+void drawLattice(Random& random, SeededLayer& seeded) {
+  for (double& coordinate : seeded.origin) coordinate = random.nextDouble() * kPeriod;
+  auto& permutation = seeded.permutation;
+  std::iota(permutation.begin(), permutation.begin() + kPeriod, 0);
+  for (uint32_t i = 0; i < kPeriod; ++i) std::swap(permutation[i], permutation[i + random.nextBelow(kPeriod - i)]);
+  std::copy_n(permutation.begin(), kPeriod, permutation.begin() + kPeriod);
+  for (size_t i = 0; i < permutation.size(); ++i) {
+    seeded.gradientPairs[i] = static_cast<uint8_t>((permutation[i] & 15) | (permutation[(i + 1) % kPeriod] << 4));
+  }
+}
+
+void seedStack(const NoiseStack& stack, int64_t seed, std::span<SeededLayer> layers) {
+  Random stream(stack.algorithm, static_cast<uint64_t>(seed) + static_cast<uint64_t>(stack.seedOffset));
+  if (!stack.name.empty()) stream = stream.fork().named(stack.name);
+  std::optional<RandomFamily> family;
+  for (const SeedingStep& step : stack.seeding) {
+    using enum SeedingStep::Action;
+    switch (step.action) {
+      case Fork: family = stream.fork(); break;
+      case Skip: stream.skip(step.number); break;
+      case Discard: {
+        SeededLayer unused;
+        for (int i = 0; i < step.number; ++i) drawLattice(stream, unused);
+        break;
+      }
+      case Draw: drawLattice(stream, layers[step.layer]); break;
+      case DrawOctave: {
+        if (!family) throw InternalError("an octave is drawn before its family is forked");
+        Random octave = family->named("octave_" + std::to_string(step.number));
+        drawLattice(octave, layers[step.layer]);
+        break;
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<SeededLayer> seedNoise(std::span<const NoiseStack> stacks, int64_t seed) {
+  std::vector<SeededLayer> seeded;
+  for (const NoiseStack& stack : stacks) {
+    for (const NoiseLayer& layer : stack.layers) seeded.push_back({.layer = layer});
+    seedStack(stack, seed, std::span(seeded).last(stack.layers.size()));
+  }
+  return seeded;
+}
+
+}  // namespace tuff

@@ -1,0 +1,69 @@
+// Noise as data: what a compiled world knows of a noise, and the tables that a seed turns it into.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runtime/random.h"
+
+namespace tuff {
+
+/// One octave, which adds `amplitude * perlin(position * frequency) * weight` to its stack.
+struct NoiseLayer {
+  double frequency = 1;
+  double amplitude = 1;
+  double weight = 1;
+  /// The step that y is quantised by inside a lattice cell, or 0.
+  double smear = 0;
+
+  auto operator<=>(const NoiseLayer&) const = default;
+};
+
+/// One step in replaying how the game draws a noise's lattices from a random stream.
+struct SeedingStep {
+  enum class Action : uint8_t {
+    Fork,        ///< Take a new family from the stream.
+    Skip,        ///< Pass over `number` draws.
+    Discard,     ///< Draw `number` lattices that belong to other stacks.
+    Draw,        ///< Draw `layer` from the stream.
+    DrawOctave,  ///< Draw `layer` from the family's stream for octave `number`.
+  };
+  Action action = Action::Draw;
+  int number = 0;
+  int layer = 0;
+
+  auto operator<=>(const SeedingStep&) const = default;
+};
+
+/// Layers that are summed in order, and the recipe that seeds them.
+struct NoiseStack {
+  RandomAlgorithm algorithm = RandomAlgorithm::Xoroshiro;
+  /// The stream's name in the world's family. Without one the stream starts at the seed plus `seedOffset`.
+  std::string name;
+  int seedOffset = 0;
+  std::vector<SeedingStep> seeding;
+  std::vector<NoiseLayer> layers;
+
+  auto operator<=>(const NoiseStack&) const = default;
+};
+
+/// A layer under one seed, as kernels read it.
+struct alignas(64) SeededLayer {
+  /// The permutation stands twice, so that an entry plus a cell number needs no wrapping.
+  static constexpr int kTableSize = 512;
+
+  std::array<uint8_t, kTableSize> permutation{};
+  /// The gradient numbers of entries i and i + 1, a nibble each: one load serves both ends of an edge along z.
+  std::array<uint8_t, kTableSize> gradientPairs{};
+  std::array<double, 3> origin{};
+  NoiseLayer layer;
+};
+
+/// The layers of all the stacks, in order.
+std::vector<SeededLayer> seedNoise(std::span<const NoiseStack> stacks, int64_t seed);
+
+}  // namespace tuff

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <span>
+
+#include "runtime/geometry.h"
+
+namespace tuff {
+
+/// The question that a function is compiled to answer.
+enum class Goal : uint8_t {
+  Points,  ///< `Sampler::points`
+  Values,  ///< `Sampler::values`
+  Solid,   ///< `Sampler::solid` and `Sampler::heights`
+};
+
+/// The height of a column that has no solid block.
+constexpr int32_t kNoHeight = std::numeric_limits<int32_t>::min();
+
+/// Evaluates one function under one seed. A sampler owns working memory, so each thread needs its own.
+/// Every NaN that it returns is the quiet NaN of std::numeric_limits.
+class Sampler {
+ public:
+  virtual ~Sampler() = default;
+
+  virtual void points(std::span<const Position> positions, std::span<double> out) = 0;
+  virtual void values(const Box& box, std::span<double> out) = 0;
+  /// Sets a bit for each block whose value is above 0, in `box.wordsPerColumn()` words per column.
+  virtual void solid(const Box& box, std::span<uint64_t> out) = 0;
+  /// The y of each column's highest solid block in the box.
+  virtual void heights(const Box& box, std::span<int32_t> out) = 0;
+};
+
+}  // namespace tuff

@@ -1,0 +1,121 @@
+#include "runtime/tile.h"
+
+#include <algorithm>
+
+#include "runtime/hull.h"
+
+namespace tuff {
+namespace {
+
+bool liesOnCorners(const Extent& blocks, int32_t cellSize) {
+  return blocks.origin % cellSize == 0 && (blocks.size == 1 || blocks.step % cellSize == 0);
+}
+
+std::vector<double> fractionsOf(const Extent& blocks, int32_t cellSize) {
+  std::vector<double> fractions(blocks.size);
+  for (int32_t index = 0; index < blocks.size; ++index) fractions[index] = cellFraction(blocks[index], cellSize);
+  return fractions;
+}
+
+}  // namespace
+
+void Tile::enter(const Box& box, int32_t firstX, int32_t firstZ, int32_t size) {
+  const Layout& layout = machine_.layout();
+  const Extent xs = box.x.slice(firstX, size);
+  const Extent zs = box.z.slice(firstZ, size);
+  const auto needsFarCorners = [&](const Extent& blocks) {
+    return machine_.has(Stage::Corners) && (layout.needsWeightlessCorners || !liesOnCorners(blocks, layout.cell.width));
+  };
+  x_.cover(xs, layout.cell.width, needsFarCorners(xs));
+  z_.cover(zs, layout.cell.width, needsFarCorners(zs));
+
+  listBlockColumns(xs, zs, static_cast<size_t>(firstZ) * box.x.size + firstX, box.x.size);
+  evaluateLattice(Stage::CornerColumns, x_, z_, cornerValues_);
+  if (machine_.has(Stage::QuartColumns)) spreadQuarts(xs, zs);
+  machine_.runFlat(Stage::BlockColumns, blockInputs_, blockColumns(), blockValues_);
+  takeHulls();
+}
+
+void Tile::listBlockColumns(const Extent& xs, const Extent& zs, size_t firstInBox, size_t boxWidth) {
+  const size_t count = static_cast<size_t>(xs.size) * zs.size;
+  const size_t padded = roundUp(count, kMaxLanes);
+  cellColumns_.clear();
+  cellOfColumn_.resize(padded);
+  columnInBox_.resize(count);
+  blockInputs_.reshape(kFirstQuartSlot + machine_.kernel(Stage::QuartColumns).results, count);
+  fractions_.reshape(kFirstQuartSlot, count);
+  const std::vector<double> fractionsX = fractionsOf(xs, machine_.layout().cell.width);
+  const std::vector<double> fractionsZ = fractionsOf(zs, machine_.layout().cell.width);
+
+  int32_t column = 0;
+  for (const AxisCells::Run& zRun : z_.runs) {
+    for (const AxisCells::Run& xRun : x_.runs) {
+      const int32_t corner = zRun.corner * static_cast<int32_t>(x_.corners.size()) + xRun.corner;
+      cellColumns_.push_back({.corner = corner, .first = column, .count = zRun.count * xRun.count});
+      for (int32_t z = zRun.first; z < zRun.first + zRun.count; ++z) {
+        for (int32_t x = xRun.first; x < xRun.first + xRun.count; ++x, ++column) {
+          cellOfColumn_[column] = corner;
+          columnInBox_[column] = firstInBox + z * boxWidth + x;
+          blockInputs_[kSlotX][column] = xs[x];
+          blockInputs_[kSlotZ][column] = zs[z];
+          fractions_[kSlotX][column] = fractionsX[x];
+          fractions_[kSlotZ][column] = fractionsZ[z];
+        }
+      }
+    }
+  }
+  for (size_t spare = count; spare < padded; ++spare) {
+    cellOfColumn_[spare] = cellOfColumn_[count - 1];
+    fractions_[kSlotX][spare] = fractions_[kSlotZ][spare] = 0;
+  }
+}
+
+void Tile::evaluateLattice(Stage stage, const AxisCells& x, const AxisCells& z, Table& results) {
+  if (!machine_.has(stage)) return;
+  const size_t width = x.corners.size();
+  latticePositions_.reshape(kFirstQuartSlot, width * z.corners.size());
+  for (size_t line = 0; line < z.corners.size(); ++line) {
+    std::ranges::copy(x.corners, latticePositions_[kSlotX] + line * width);
+    std::fill_n(latticePositions_[kSlotZ] + line * width, width, z.corners[line]);
+  }
+  machine_.runFlat(stage, latticePositions_, width * z.corners.size(), results);
+}
+
+void Tile::spreadQuarts(const Extent& xs, const Extent& zs) {
+  AxisCells x;
+  AxisCells z;
+  x.cover(xs, kQuartWidth, /*withFarCorners=*/false);
+  z.cover(zs, kQuartWidth, /*withFarCorners=*/false);
+  evaluateLattice(Stage::QuartColumns, x, z, quartValues_);
+
+  const std::vector<int32_t> quartX = x.nearCorners();
+  const std::vector<int32_t> quartZ = z.nearCorners();
+  for (size_t column = 0; column < blockColumns(); ++column) {
+    const int32_t indexX = (static_cast<int32_t>(blockInputs_[kSlotX][column]) - xs.origin) / xs.step;
+    const int32_t indexZ = (static_cast<int32_t>(blockInputs_[kSlotZ][column]) - zs.origin) / zs.step;
+    const size_t quart = quartZ[indexZ] * x.corners.size() + quartX[indexX];
+    for (size_t slot = 0; slot < machine_.kernel(Stage::QuartColumns).results; ++slot) {
+      blockInputs_[kFirstQuartSlot + slot][column] = quartValues_[slot][quart];
+    }
+  }
+}
+
+void Tile::takeHulls() {
+  const std::vector<HullSource>& sources = machine_.layout().columnHulls;
+  hulls_.reshape(2 * sources.size(), cornerColumns());
+  for (size_t number = 0; number < sources.size(); ++number) {
+    const HullSource source = sources[number];
+    for (const CellColumn& cell : cellColumns_) {
+      Hull hull;
+      if (source.stage == Stage::CornerColumns) {
+        const double* near = cornerValues_[source.slot] + cell.corner;
+        for (int32_t step : {0, cornerStepX(), cornerStepZ(), cornerStepX() + cornerStepZ()}) hull.include(near[step]);
+      } else {
+        for (double value : std::span(blockValues_[source.slot] + cell.first, cell.count)) hull.include(value);
+      }
+      hull.store(hulls_, number, cell.corner);
+    }
+  }
+}
+
+}  // namespace tuff

@@ -1,0 +1,71 @@
+// The horizontal half of a piece of a box: its columns, and everything that ignores y.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "runtime/axis_cells.h"
+#include "runtime/machine.h"
+
+namespace tuff {
+
+class Tile {
+ public:
+  /// The block columns of one column of cells. They are listed together, so that a vector tends to lie in one cell.
+  struct CellColumn {
+    int32_t corner = 0;
+    int32_t first = 0;
+    int32_t count = 0;
+  };
+
+  explicit Tile(Machine& machine) : machine_(machine) {}
+
+  /// Moves to the `size` by `size` columns of `box` that start at the given indices, and evaluates the column stages.
+  void enter(const Box& box, int32_t firstX, int32_t firstZ, int32_t size);
+
+  size_t blockColumns() const { return columnInBox_.size(); }
+  size_t cornerColumns() const { return x_.corners.size() * z_.corners.size(); }
+  int32_t cornerStepX() const { return x_.farStep; }
+  int32_t cornerStepZ() const { return z_.farStep * static_cast<int32_t>(x_.corners.size()); }
+  const std::vector<CellColumn>& cellColumns() const { return cellColumns_; }
+  /// Defined for the spare lanes of the last vector too.
+  int32_t cellOf(size_t blockColumn) const { return cellOfColumn_[blockColumn]; }
+  size_t columnInBox(size_t blockColumn) const { return columnInBox_[blockColumn]; }
+
+  /// Each of these points a frame at the per-column inputs of a volume stage, from column `first` on.
+  void bindCorners(Frame& frame, size_t first) const { bind(frame, cornerValues_, first); }
+  void bindCells(Frame& frame, size_t first) const { bind(frame, hulls_, first); }
+  void bindBlocks(Frame& frame, size_t first) const {
+    bind(frame, blockValues_, first);
+    frame.cellOfLane = &cellOfColumn_[first];
+    frame.fractionX = fractions_[kSlotX] + first;
+    frame.fractionZ = fractions_[kSlotZ] + first;
+  }
+
+ private:
+  static void bind(Frame& frame, const Table& table, size_t first) {
+    frame.columns = table.at(first);
+    frame.columnPitch = table.pitch();
+  }
+
+  void listBlockColumns(const Extent& xs, const Extent& zs, size_t firstInBox, size_t boxWidth);
+  void evaluateLattice(Stage stage, const AxisCells& x, const AxisCells& z, Table& results);
+  void spreadQuarts(const Extent& xs, const Extent& zs);
+  void takeHulls();
+
+  Machine& machine_;
+  AxisCells x_;
+  AxisCells z_;
+  std::vector<CellColumn> cellColumns_;
+  std::vector<int32_t> cellOfColumn_;
+  std::vector<size_t> columnInBox_;
+  Table latticePositions_;
+  Table blockInputs_;
+  Table fractions_;
+  Table quartValues_;
+  Table cornerValues_;
+  Table blockValues_;
+  Table hulls_;
+};
+
+}  // namespace tuff

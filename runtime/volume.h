@@ -1,0 +1,53 @@
+// One band of one tile: its corners, its cells and its blocks.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "runtime/band.h"
+#include "runtime/tile.h"
+
+namespace tuff {
+
+class Volume {
+ public:
+  Volume(Machine& machine, const Tile& tile) : machine_(machine), tile_(tile) {}
+
+  /// Each of these fills in the tile's and the band's part of a result for the whole of `box`.
+  void values(Band& band, const Box& box, std::span<double> out);
+  /// `out` must start out clear.
+  void solid(Band& band, const Box& box, std::span<uint64_t> out);
+  /// Fills only the columns that are still `kNoHeight`, so bands must come from the top down.
+  void heights(Band& band, const Box& box, std::span<int32_t> out);
+
+ private:
+  /// What is known of a column of cells. The rows in neither set are air, or were not asked about.
+  struct Verdict {
+    RowMask solid = 0;
+    RowMask open = 0;
+  };
+
+  void begin(Band& band);
+  void openAllCells(const Band& band);
+  void settleCells(Stage stage, const Band& band);
+  void evaluateCornersOfOpenCells(Band& band);
+  void refineOpenCells(Band& band);
+  template <class Sink>
+  void findSolidBlocks(Band& band, Sink sink);
+
+  Machine& machine_;
+  const Tile& tile_;
+  Frame frame_;
+  Table corners_;
+  /// These three go by corner column.
+  std::vector<Verdict> verdicts_;
+  std::vector<Verdict> unexplored_;
+  std::vector<RowMask> wantedCorners_;
+  /// For each vector of corner columns, the rows that `corners_` holds.
+  std::vector<RowMask> knownCorners_;
+  /// For each lane and slab, the verdict spread from cells to blocks.
+  std::vector<Verdict> blockVerdicts_;
+};
+
+}  // namespace tuff
