@@ -1,0 +1,17 @@
+// What a graph derives for each node as it is added: its axes and its range.
+#pragma once
+
+#include "ir/graph.h"
+
+namespace tuff::ir {
+
+Axes axesOf(const Graph& graph, const Node& node);
+Range rangeOf(const Graph& graph, const Node& node);
+
+/// Whether a Perlin node's coordinates are proven small enough that no cast saturates.
+bool hasOrdinaryCoordinates(const Graph& graph, const Node& perlin);
+
+/// For each node, whether it or any that it depends on is of the given kind.
+std::vector<bool> dependsOn(const Graph& graph, OpKind kind);
+
+}  // namespace tuff::ir

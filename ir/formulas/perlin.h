@@ -1,0 +1,94 @@
+// One layer of the game's Perlin noise, in pieces that a back end can evaluate at different rates.
+#pragma once
+
+#include <array>
+
+#include "ir/formulas/arithmetic.h"
+
+namespace tuff::ir {
+
+/// The midpoints of a cube's twelve edges, and four of them again.
+inline constexpr std::array<std::array<int, 3>, 16> kGradients = [] {
+  std::array<std::array<int, 3>, 16> gradients{};
+  for (int number = 0; number < 12; ++number) {
+    const int plane = number / 4;
+    gradients[number][plane == 2 ? 1 : 0] = (number & 1) != 0 ? -1 : 1;
+    gradients[number][plane == 0 ? 1 : 2] = (number & 2) != 0 ? -1 : 1;
+  }
+  int number = 12;
+  for (int repeated : {0, 9, 1, 11}) gradients[number++] = gradients[repeated];
+  return gradients;
+}();
+
+/// Up to this magnitude a coordinate times a frequency wraps to within 2^25, so no cast saturates.
+constexpr double kOrdinaryCoordinate = 0x1p70;
+
+/// Bounds on a layer's magnitude at ordinary coordinates. The value is a weighted mean of eight dot products, each at
+/// most the sum of its offset's two largest components. That mean peaks at 1.0364, or below 1.55 when smearing unties
+/// the y offset from its weight. The tests prove both by branch and bound, with a margin far above any rounding.
+constexpr double kPerlinBound = 1.04;
+constexpr double kSmearedPerlinBound = 1.55;
+
+/// A position along one axis of a layer's lattice.
+template <class F>
+struct LatticeAxis {
+  /// A whole number that fits 32 bits.
+  F cell;
+  /// From the cell's near side, for dot products.
+  F offset;
+  /// The weight of the cell's far side.
+  F fade;
+};
+
+template <class F>
+LatticeAxis<F> locateOnAxis(const F& scaled, const F& origin, bool ordinary) {
+  const auto constant = [&](double value) { return like(scaled, value); };
+  F turns = floor(addExactProduct(scaled, constant(0x1p-25), constant(0.5)));
+  if (!ordinary) turns = clamp(turns, -0x1p63, 0x1p63);
+  const F position = addExactProduct(turns, constant(-0x1p25), scaled) + origin;
+  const F cell = ordinary ? floor(position) : saturateToInt(floor(position));
+  const F t = position - cell;
+  return {cell, t, t * t * t * (t * (t * 6 - 15) + 10)};
+}
+
+/// Replaces the y offset of a layer that has a smear. `scaled` is the coordinate before wrapping.
+template <class F>
+F smearOffset(const F& offset, const F& scaled, const F& step) {
+  const F limit = select(scaled >= 0 && scaled < offset, scaled, offset);
+  return offset - floor(limit / step + static_cast<double>(1e-7F)) * step;
+}
+
+/// For each of a cell's four edges along z, numbered by x and then y, where its near end's hash is in the doubled
+/// permutation. The far end's is next to it. Cell numbers are below 256.
+template <class Int, class Permute>
+std::array<Int, 4> hashEdges(const Int& x, const Int& y, const Int& z, Permute permute) {
+  const Int near = permute(x) + y;
+  const Int far = permute(x + 1) + y;
+  return {permute(near) + z, permute(far) + z, permute(near + 1) + z, permute(far + 1) + z};
+}
+
+/// `gradients` go by corner, as for `mixCorners`.
+///
+/// A gradient has a zero component, so the order of a dot product's sum affects only the sign of a zero, which is lost
+/// when the layer is added to its stack. Adding y last lets the rest be shared by a whole column.
+template <class F>
+F perlin(const std::array<std::array<F, 3>, 8>& gradients, const LatticeAxis<F>& x, const LatticeAxis<F>& y,
+         const LatticeAxis<F>& z) {
+  const std::array<F, 2> dx{x.offset, x.offset - 1};
+  const std::array<F, 2> dy{y.offset, y.offset - 1};
+  const std::array<F, 2> dz{z.offset, z.offset - 1};
+  std::array<F, 8> dots{};
+  for (int corner = 0; corner < 8; ++corner) {
+    const auto& [gx, gy, gz] = gradients[corner];
+    const F level = addExactProduct(gx, dx[corner & 1], gz * dz[corner >> 2]);
+    dots[corner] = addExactProduct(gy, dy[(corner >> 1) & 1], level);
+  }
+  return mixCorners(MixOrder::XYZ, dots, x.fade, y.fade, z.fade);
+}
+
+template <class F>
+F addLayer(const F& total, const F& sample, const F& amplitude, const F& weight) {
+  return total + amplitude * sample * weight;
+}
+
+}  // namespace tuff::ir

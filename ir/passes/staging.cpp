@@ -1,0 +1,81 @@
+#include "ir/passes/staging.h"
+
+#include <algorithm>
+
+#include "ir/analysis.h"
+#include "ir/passes/extract.h"
+
+namespace tuff::ir {
+namespace {
+
+class Stager {
+ public:
+  Stager(const Graph& graph, Goal goal) : graph_(graph) { schedule_.layout.goal = goal; }
+
+  Schedule run() {
+    const Id result = graph_.results[0];
+    if (schedule_.layout.goal == Goal::Points && !dependsOn(graph_, OpKind::Marker)[result]) {
+      results_[Stage::Points].slotOf(result);
+      cutFlat(Stage::Points);
+      return std::move(schedule_);
+    }
+    // Each stage is cut after all those that ask it for values.
+    results_[Stage::Blocks].slotOf(result);
+    cutVolume(Stage::Blocks, Stage::BlockColumns, Stage::BlockRows);
+    cutVolume(Stage::Corners, Stage::CornerColumns, Stage::CornerRows);
+    cutFlat(Stage::QuartColumns);
+    return std::move(schedule_);
+  }
+
+ private:
+  void cut(Stage stage, const Boundary& boundary) {
+    schedule_.stages[stage] = extract(graph_, results_[stage].ids(), graph_.emptySibling(), boundary);
+  }
+
+  void cutVolume(Stage stage, Stage columns, Stage rows) {
+    cut(stage, [&](Builder& builder, Id id) {
+      const Node& node = graph_[id];
+      const auto read = [&](Op port, Stage from, Id value) {
+        return builder.port(port, results_[from].slotOf(value), node.type, node.range);
+      };
+      if (node.op == Op::Interpolated) {
+        const Interpolation& how = graph_.tables().interpolations[node.attribute];
+        adoptCell({how.width, how.height});
+        return read(how.order == MixOrder::XYZ ? Op::MixXYZ : Op::MixYXZ, Stage::Corners, node.operands[0]);
+      }
+      if ((node.axes & kAxisY) == 0) return read(Op::ColumnInput, columns, id);
+      return node.axes == kAxisY ? read(Op::RowInput, rows, id) : Value{};
+    });
+    cutFlat(columns);
+    cutFlat(rows);
+  }
+
+  void cutFlat(Stage stage) {
+    cut(stage, [&](Builder& builder, Id id) {
+      const Node& node = graph_[id];
+      const auto read = [&](uint32_t slot) { return builder.port(Op::LaneInput, slot, node.type, node.range); };
+      switch (node.op) {
+        case Op::X: return read(kSlotX);
+        case Op::Y: return read(kSlotY);
+        case Op::Z: return read(kSlotZ);
+        case Op::FlatCache: return read(kFirstQuartSlot + results_[Stage::QuartColumns].slotOf(node.operands[0]));
+        default: return Value{};
+      }
+    });
+  }
+
+  void adoptCell(CellShape cell) {
+    check(results_[Stage::Corners].ids().empty() || cell == schedule_.layout.cell, "all cells have one shape");
+    schedule_.layout.cell = cell;
+  }
+
+  const Graph& graph_;
+  Schedule schedule_;
+  PerStage<Slots> results_;
+};
+
+}  // namespace
+
+Schedule cutIntoStages(const Graph& graph, Goal goal) { return Stager(graph, goal).run(); }
+
+}  // namespace tuff::ir
