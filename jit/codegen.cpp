@@ -1,0 +1,76 @@
+#include "jit/codegen.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/Config/llvm-config.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Support/BLAKE3.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include "jit/optimiser.h"
+#include "jit/stage_emitter.h"
+
+namespace tuff::jit {
+namespace {
+
+ResultForm formOf(Stage stage, Goal goal) {
+  if (stage == Stage::CoarseCells || stage == Stage::FineCells) return ResultForm::RowMasks;
+  if (stage == Stage::Blocks && goal == Goal::Solid) return ResultForm::RowMasks;
+  return stage == Stage::Blocks || stage == Stage::Points ? ResultForm::FinalReals : ResultForm::Reals;
+}
+
+}  // namespace
+
+std::string runSymbol(Stage stage) { return fmt::format("tuff_{}", ir::nameOf(stage)); }
+std::string prepareSymbol(Stage stage) { return runSymbol(stage) + "_prepare"; }
+
+GeneratedCode::GeneratedCode(const ir::Schedule& schedule, const Target& target)
+    : target_(target),
+      program_{.layout = schedule.layout, .lanes = target.lanes},
+      machine_(target.makeMachine()),
+      context_(std::make_unique<llvm::LLVMContext>()),
+      module_(std::make_unique<llvm::Module>("tuff", *context_)) {
+  module_->setTargetTriple(target.triple);
+  module_->setDataLayout(machine_->createDataLayout());
+  Linkage linkage{.unit = {*module_, target_}, .program = program_};
+  for (Stage stage : ir::allStages()) {
+    const ir::Graph& graph = schedule.stages[stage];
+    if (graph.results.empty()) continue;
+    StageEmitter emitter(linkage, graph, formOf(stage, schedule.layout.goal));
+    emitter.emitRun(runSymbol(stage));
+    program_.kernels[stage] = {.results = graph.results.size(),
+                               .rowNoiseBytes = emitter.emitPrepare(prepareSymbol(stage))};
+  }
+}
+
+GeneratedCode::~GeneratedCode() = default;
+
+std::string GeneratedCode::fingerprint() const {
+  std::string material = fmt::format("{} {} {} {} {}\n", TUFF_VERSION, LLVM_VERSION_STRING, kOptimiserPipeline,
+                                     target_.cpu, target_.features);
+  llvm::raw_string_ostream stream(material);
+  llvm::WriteBitcodeToFile(*module_, stream);
+  return llvm::toHex(llvm::BLAKE3::hash(llvm::arrayRefFromStringRef(material)), /*LowerCase=*/true);
+}
+
+std::string GeneratedCode::translate(Output output) && {
+  llvm::SmallString<0> bytes;
+  llvm::raw_svector_ostream stream(bytes);
+  if (llvm::verifyModule(*module_, &stream)) throw InternalError("invalid LLVM IR: " + std::string(bytes));
+  optimise(*module_, *machine_);
+  if (output == Output::LlvmIr) {
+    module_->print(stream, nullptr);
+  } else {
+    llvm::legacy::PassManager passes;
+    const auto type =
+        output == Output::Object ? llvm::CodeGenFileType::ObjectFile : llvm::CodeGenFileType::AssemblyFile;
+    check(!machine_->addPassesToEmitFile(passes, stream, nullptr, type), "the target can emit code");
+    passes.run(*module_);
+  }
+  return std::string(bytes);
+}
+
+}  // namespace tuff::jit

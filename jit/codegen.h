@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "ir/schedule.h"
+#include "jit/target.h"
+
+namespace llvm {
+class LLVMContext;
+class Module;
+}  // namespace llvm
+
+namespace tuff::jit {
+
+std::string runSymbol(Stage stage);
+std::string prepareSymbol(Stage stage);
+
+enum class Output : uint8_t { Object, Assembly, LlvmIr };
+
+/// A schedule as an LLVM module.
+class GeneratedCode {
+ public:
+  GeneratedCode(const ir::Schedule& schedule, const Target& target);
+  ~GeneratedCode();
+
+  /// Complete, except for the kernels' entry points.
+  const Program& program() const { return program_; }
+  /// A digest of everything that decides the object code.
+  std::string fingerprint() const;
+  /// Optimises and translates the module, which uses it up.
+  std::string translate(Output output) &&;
+
+ private:
+  Target target_;
+  Program program_;
+  std::unique_ptr<llvm::TargetMachine> machine_;
+  std::unique_ptr<llvm::LLVMContext> context_;
+  std::unique_ptr<llvm::Module> module_;
+};
+
+}  // namespace tuff::jit

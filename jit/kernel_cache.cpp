@@ -1,0 +1,66 @@
+#include "jit/kernel_cache.h"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/BLAKE3.h>
+#include <llvm/Support/CachePruning.h>
+#include <llvm/Support/Error.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/raw_ostream.h>
+
+namespace tuff::jit {
+namespace {
+
+/// An entry is this seal and then the object code. It covers the fingerprint too, so a misplaced entry is refused.
+std::string sealOf(const std::string& fingerprint, llvm::StringRef object) {
+  llvm::BLAKE3 hash;
+  hash.update(fingerprint);
+  hash.update(object);
+  return llvm::toStringRef(hash.final()).str();
+}
+
+}  // namespace
+
+std::optional<KernelCache> KernelCache::ofUser() {
+  llvm::SmallString<128> folder;
+  if (!llvm::sys::path::cache_directory(folder) || !llvm::sys::path::is_absolute(folder)) return std::nullopt;
+  return KernelCache(std::filesystem::path(folder.str().str()) / "tuff");
+}
+
+// LLVM prunes only files with this prefix.
+std::string KernelCache::pathOf(const std::string& fingerprint) const { return folder_ / ("llvmcache-" + fingerprint); }
+
+std::optional<std::string> KernelCache::find(const std::string& fingerprint) const {
+  // A volatile file is read rather than mapped, so it cannot be truncated under us.
+  const auto file = llvm::MemoryBuffer::getFile(pathOf(fingerprint), /*IsText=*/false, /*RequiresNullTerminator=*/true,
+                                                /*IsVolatile=*/true);
+  if (!file) return std::nullopt;
+  const llvm::StringRef entry = (*file)->getBuffer();
+  const llvm::StringRef object = entry.substr(LLVM_BLAKE3_OUT_LEN);
+  if (!entry.starts_with(sealOf(fingerprint, object))) return std::nullopt;
+  return object.str();
+}
+
+void KernelCache::store(const std::string& fingerprint, const std::string& object) const {
+  if (llvm::sys::fs::create_directories(folder_.string(), /*IgnoreExisting=*/true, llvm::sys::fs::owner_all)) return;
+  // This writes to a temporary name and renames.
+  llvm::consumeError(llvm::writeToOutput(pathOf(fingerprint), [&](llvm::raw_ostream& stream) {
+    auto& file = static_cast<llvm::raw_fd_ostream&>(stream);
+    file << sealOf(fingerprint, object) << object;
+    file.flush();
+    // A stream that is destroyed with an error, such as a full disk, ends the process.
+    const std::error_code error = file.error();
+    file.clear_error();
+    return llvm::errorCodeToError(error);
+  }));
+  llvm::CachePruningPolicy policy;
+  policy.Interval = std::chrono::seconds(0);
+  policy.Expiration = std::chrono::seconds(0);
+  policy.MaxSizePercentageOfAvailableSpace = 0;
+  policy.MaxSizeBytes = capacity_;
+  llvm::pruneCache(folder_.string(), policy);
+}
+
+}  // namespace tuff::jit

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace tuff::jit {
+
+/// Object code on disk, by fingerprint. Processes may share a folder. A cache that cannot be read or written, or whose
+/// entries are damaged, only misses.
+class KernelCache {
+ public:
+  static constexpr uint64_t kDefaultCapacity = uint64_t{128} << 20;
+
+  explicit KernelCache(std::filesystem::path folder, uint64_t capacity = kDefaultCapacity)
+      : folder_(std::move(folder)), capacity_(capacity) {}
+  /// `tuff` in the user's cache folder, if there is one.
+  static std::optional<KernelCache> ofUser();
+
+  std::optional<std::string> find(const std::string& fingerprint) const;
+  /// Evicts the entries that were used longest ago if the folder grows past its capacity in bytes.
+  void store(const std::string& fingerprint, const std::string& object) const;
+
+ private:
+  std::string pathOf(const std::string& fingerprint) const;
+
+  std::filesystem::path folder_;
+  uint64_t capacity_;
+};
+
+}  // namespace tuff::jit

@@ -1,0 +1,70 @@
+#include "jit/spline.h"
+
+namespace tuff::jit {
+namespace {
+
+/// A value is its constant merged with its buffer. One of the two is zero.
+struct PieceEntry {
+  float from;
+  ir::PieceShape<float> shape;
+  std::array<float, 2> constants;
+  std::array<int32_t, 2> bufferOffsets;
+};
+
+/// Parameters: table, count, scratch, coordinate, out, rows.
+void defineSpline(Function& f) {
+  // Two rows of binary32 fill a vector.
+  const unsigned lanes = 2 * f.lanes();
+  const Value rows = f.parameter(5);
+  const Value pairs = (rows || shiftRight(rows, f.integer(1))) && f.integer(0x5555555555555555);
+  f.forEachRow(pairs, [&](const Value& row) {
+    const auto atRow = [&](const Value& buffer) { return Array(buffer, f.f32()).from(row * f.lanes()); };
+    const Value coordinate = atRow(f.parameter(3)).load(lanes);
+
+    const std::vector<Variable> chosen = [&] {
+      std::vector<Variable> variables;
+      for (int i = 0; i < 6; ++i) variables.emplace_back(coordinate.like(0));
+      return variables;
+    }();
+    f.repeat(f.parameter(1), [&](const Value& number) {
+      const Array entry = Array(f.parameter(0), f.byte()).from(number * sizeof(PieceEntry)).fixed();
+      const Value isBefore = coordinate < entry.field(offsetof(PieceEntry, from), f.f32())[0];
+      const auto choose = [&](const Variable& variable, const Value& value) {
+        variable.set(select(isBefore, *variable, value));
+      };
+      for (int i = 0; i < 4; ++i) choose(chosen[i], entry.field(offsetof(PieceEntry, shape), f.f32())[i]);
+      for (int end = 0; end < 2; ++end) {
+        const Value offset = entry.field(offsetof(PieceEntry, bufferOffsets), f.i32())[end];
+        const Value varying = atRow(Array(f.parameter(2), f.byte()).from(offset).start()).load(lanes);
+        choose(chosen[4 + end], mergeBits(varying, entry.field(offsetof(PieceEntry, constants), f.f32())[end]));
+      }
+    });
+    const ir::PieceShape<Value> shape{*chosen[0], *chosen[1], *chosen[2], *chosen[3]};
+    atRow(f.parameter(4)).store(ir::evaluatePiece(shape, *chosen[4], *chosen[5], coordinate));
+  });
+}
+
+}  // namespace
+
+void emitSpline(const FrameView& frame, const ir::Spline& spline, std::span<const size_t> operands, const Buffer& out,
+                const Value& rows) {
+  Function& f = rows.function();
+  const auto offsetOf = [&](ir::SplineValue value) {
+    return static_cast<int32_t>((value.operand == 0 ? kZeroBuffer : operands[value.operand]) *
+                                bufferBytes(f.target().lanes));
+  };
+  std::vector<PieceEntry> table;
+  for (const ir::SplinePiece& piece : spline) {
+    table.push_back({piece.from,
+                     piece.shape,
+                     {piece.near.constant, piece.far.constant},
+                     {offsetOf(piece.near), offsetOf(piece.far)}});
+  }
+  f.callRoutine(
+      "spline",
+      {f.data("", std::as_bytes(std::span(table))).start(), f.integer(table.size()),
+       frame(&Frame::scratch, f.byte()).start(), frame.buffer(operands[0], ir::Type::F32).start(), out.start(), rows},
+      defineSpline);
+}
+
+}  // namespace tuff::jit

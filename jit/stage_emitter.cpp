@@ -1,0 +1,236 @@
+#include "jit/stage_emitter.h"
+
+#include <limits>
+
+#include "ir/analysis.h"
+#include "jit/end_islands.h"
+#include "jit/interpolation.h"
+#include "jit/perlin.h"
+#include "jit/search.h"
+#include "jit/spline.h"
+
+namespace tuff::jit {
+namespace {
+
+using ir::Id;
+using ir::Op;
+
+/// LLVM's time grows faster than a function's size.
+constexpr size_t kMaxCallsInFunction = 96;
+
+Value applyPure(const ir::Node& node, std::span<const Value> in) {
+  if (node.op == Op::Convert) return in[0].to(in[0].function().typeOf(node.type));
+  if (in.size() == 1) return Value::apply(node.op, {in[0]});
+  return in.size() == 2 ? Value::apply(node.op, {in[0], in[1]}) : Value::apply(node.op, {in[0], in[1], in[2]});
+}
+
+bool isSmeared(const NoiseStack& stack) { return stack.layers.front().smear != 0; }
+
+Array slotOf(const FrameView& frame, const double* Frame::* table, int64_t Frame::* pitch, uint64_t slot) {
+  return frame(table, frame.pointer().function().f64()).from(frame(pitch) * slot);
+}
+
+}  // namespace
+
+StageEmitter::StageEmitter(Linkage& linkage, const ir::Graph& stage, ResultForm form)
+    : linkage_(linkage), stage_(stage), plan_(planSteps(stage)), form_(form), firstBuffer_(kZeroBuffer + 1) {}
+
+StageEmitter::StageEmitter(Linkage& linkage, const ir::Graph& stage, size_t firstBuffer, Enclosure enclosure)
+    : linkage_(linkage),
+      stage_(stage),
+      plan_(planSteps(stage)),
+      firstBuffer_(firstBuffer),
+      enclosure_(std::move(enclosure)) {}
+
+llvm::Function* StageEmitter::defineEntry(const std::string& name, bool exported, const EntryBody& body) const {
+  llvm::LLVMContext& context = linkage_.unit.module.getContext();
+  return Function::define(linkage_.unit, name, {llvm::PointerType::get(context, 0), llvm::Type::getInt64Ty(context)},
+                          exported, [&](Function& f) { body(f, FrameView(f.parameter(0)), f.parameter(1)); });
+}
+
+void StageEmitter::emitInParts(const std::string& name, size_t count, const FrameView& frame, const Value& rows,
+                               const std::function<void(size_t, const FrameView&, const Value&)>& emit) const {
+  for (size_t first = 0; first < count; first += kMaxCallsInFunction) {
+    const auto emitPart = [&](Function&, const FrameView& partFrame, const Value& partRows) {
+      for (size_t i = first; i < std::min(count, first + kMaxCallsInFunction); ++i) emit(i, partFrame, partRows);
+    };
+    if (count <= kMaxCallsInFunction) return emitPart(rows.function(), frame, rows);
+    rows.function().call(defineEntry(name + ".part", false, emitPart), std::array{frame.pointer(), rows});
+  }
+}
+
+llvm::Function* StageEmitter::emitRun(const std::string& name) {
+  size_t& scratch = linkage_.program.scratchBytes;
+  scratch = std::max(scratch, (firstBuffer_ + plan_.bufferCount) * bufferBytes(linkage_.unit.target.lanes));
+  const auto emitStep = [&](size_t number, const FrameView& frame, const Value& rows) {
+    const Step& step = plan_.steps[number];
+    if (step.routine) return emitRoutine(*step.routine, frame, rows);
+    const auto body = [&](Function&, const FrameView& loopFrame, const Value& loopRows) {
+      emitLoop(step, loopFrame, loopRows);
+    };
+    rows.function().call(defineEntry(name + ".loop", false, body), std::array{frame.pointer(), rows});
+  };
+  return defineEntry(name, /*exported=*/!enclosure_, [&](Function&, const FrameView& frame, const Value& rows) {
+    emitInParts(name, plan_.steps.size(), frame, rows, emitStep);
+  });
+}
+
+size_t StageEmitter::emitPrepare(const std::string& name) {
+  if (rowNoise_.empty()) return 0;
+  const auto emitStack = [&](size_t number, const FrameView& frame, const Value& rows) {
+    const auto [id, offset] = rowNoise_[number];
+    const ir::Node& node = stage_[id];
+    llvm::Type* byte = rows.function().byte();
+    emitRowNoise(layersOf(node, frame), stackOf(node).layers.size(), isSmeared(stackOf(node)),
+                 slotOf(frame, &Frame::rows, &Frame::rowPitch, stage_[node.operands[2]].attribute),
+                 frame(&Frame::rowNoise, byte).field(offset, byte).start(), rows);
+  };
+  defineEntry(name, /*exported=*/true, [&](Function&, const FrameView& frame, const Value& rows) {
+    emitInParts(name, rowNoise_.size(), frame, rows, emitStack);
+  });
+  return rowNoiseBytes_;
+}
+
+void StageEmitter::emitLoop(const Step& step, const FrameView& frame, const Value& rows) const {
+  Function& f = rows.function();
+  const auto resultSlot = [&](size_t number) {
+    return frame(&Frame::results, f.f64()).from(frame(&Frame::resultPitch) * number);
+  };
+  std::map<size_t, Variable> masks;
+  if (form_ == ResultForm::RowMasks) {
+    for (size_t number : step.results) masks.emplace(number, f.constant(0, f.i64()));
+  }
+
+  f.forEachRow(rows, [&](const Value& row) {
+    std::unordered_map<Id, Value> values;
+    const auto valueOf = [&](Id id) {
+      const auto [entry, isNew] = values.try_emplace(id);
+      if (isNew) entry->second = isLeaf(stage_[id]) ? loadLeaf(stage_[id], frame, row) : bufferOf(id, frame).load(row);
+      return entry->second;
+    };
+    for (Id id : step.nodes) {
+      std::vector<Value> operands;
+      for (Id operand : stage_[id].operands) operands.push_back(valueOf(operand));
+      if (!operands.empty()) values[id] = applyPure(stage_[id], operands);
+      if (plan_.bufferOf[id] != StepPlan::kNoBuffer) bufferOf(id, frame).store(row, valueOf(id));
+    }
+    for (size_t number : step.results) {
+      const Id id = stage_.results[number];
+      Value value = valueOf(id);
+      if (enclosure_) {
+        frame.buffer(enclosure_->result, ir::Type::Bool).store(row, value);
+      } else if (form_ == ResultForm::RowMasks) {
+        const Variable& mask = masks.at(number);
+        mask.set(*mask || select(value, shiftLeft(f.integer(1), row), 0));
+      } else {
+        if (form_ == ResultForm::FinalReals && !stage_[id].isTame()) {
+          value = select(equal(value, value), value, std::numeric_limits<double>::quiet_NaN());
+        }
+        resultSlot(number).from(row * frame(&Frame::resultRowPitch)).store(toF64(value));
+      }
+    }
+  });
+  for (const auto& [number, mask] : masks) resultSlot(number).store(*mask);
+}
+
+Value StageEmitter::loadLeaf(const ir::Node& leaf, const FrameView& frame, const Value& row) const {
+  Function& f = row.function();
+  llvm::Type* type = f.typeOf(leaf.type);
+  const auto column = [&] { return slotOf(frame, &Frame::columns, &Frame::columnPitch, leaf.attribute); };
+  switch (leaf.op) {
+    case Op::Constant: return f.constant(std::bit_cast<double>(leaf.attribute), type);
+    case Op::LaneInput:
+      return enclosure_ ? frame.buffer(enclosure_->inputs[leaf.attribute], leaf.type).load(row)
+                        : column().loadRow(row).to(type);
+    case Op::ColumnInput: return column().load(f.lanes()).to(type);
+    case Op::RowInput:
+      return slotOf(frame, &Frame::rows, &Frame::rowPitch, leaf.attribute)[row].splat(f.lanes()).to(type);
+    case Op::CornerInput:
+      return cornerRow(frame, f.integer(leaf.attribute / 8), row, static_cast<int>(leaf.attribute % 8)).load(f.lanes());
+    default: throw InternalError("not a leaf of a stage");
+  }
+}
+
+void StageEmitter::emitRoutine(Id id, const FrameView& frame, const Value& rows) {
+  const ir::Node& node = stage_[id];
+  const Buffer out = bufferOf(id, frame);
+  switch (node.op) {
+    case Op::Perlin: return emitPerlinCall(id, frame, rows);
+    case Op::Search: return emitSearchCall(id, frame, rows);
+    case Op::MixXYZ: return emitInterpolation(frame, ir::MixOrder::XYZ, node.attribute, out, rows);
+    case Op::MixYXZ: return emitInterpolation(frame, ir::MixOrder::YXZ, node.attribute, out, rows);
+    case Op::Spline: {
+      std::vector<size_t> operands;
+      for (Id operand : node.operands) operands.push_back(bufferNumber(operand));
+      return emitSpline(frame, stage_.tables().splines[node.attribute], operands, out, rows);
+    }
+    case Op::EndIslands: {
+      const std::optional<Buffer> guard = guardOf(node, frame);
+      return emitEndIslands(layersOf(node, frame), bufferOf(node.operands[1], frame), bufferOf(node.operands[2], frame),
+                            out, rows, guard ? guard->rowsWithAny(rows) : rows);
+    }
+    default: throw InternalError("not a routine of a stage");
+  }
+}
+
+void StageEmitter::emitPerlinCall(Id id, const FrameView& frame, const Value& rows) {
+  const ir::Node& node = stage_[id];
+  const PerlinCall call{.layers = layersOf(node, frame),
+                        .count = stackOf(node).layers.size(),
+                        .ordinary = ir::hasOrdinaryCoordinates(stage_, node),
+                        .smeared = isSmeared(stackOf(node)),
+                        .guard = guardOf(node, frame),
+                        .out = bufferOf(id, frame),
+                        .rows = rows};
+  if (!isColumnPerlin(stage_, node)) {
+    const auto coordinate = [&](size_t axis) { return bufferOf(node.operands[1 + axis], frame); };
+    return emitPerlin(call, {coordinate(0), coordinate(1), coordinate(2)});
+  }
+  Function& f = rows.function();
+  const Value x = loadLeaf(stage_[node.operands[1]], frame, f.integer(0));
+  const Value z = loadLeaf(stage_[node.operands[3]], frame, f.integer(0));
+  emitColumnPerlin(call, x, z, frame(&Frame::rowNoise, f.byte()).field(rowNoiseBytes_, f.byte()).start());
+  rowNoise_.emplace_back(id, rowNoiseBytes_);
+  rowNoiseBytes_ += rowNoiseBytes(call.count);
+}
+
+void StageEmitter::emitSearchCall(Id id, const FrameView& frame, const Value& rows) {
+  const ir::Node& node = stage_[id];
+  const ir::Search& search = stage_.tables().searches[node.attribute];
+  const size_t y = firstBuffer_ + plan_.bufferCount;
+  const size_t stops = y + 1;
+  const size_t descending = y + 2;
+  Enclosure enclosure{.inputs = {y}, .result = stops};
+  for (Id captured : std::span(node.operands).subspan(2)) enclosure.inputs.push_back(bufferNumber(captured));
+  llvm::Function* test = StageEmitter(linkage_, search.test, descending + 1, enclosure).emitRun("search_test");
+
+  llvm::Function* descend =
+      defineEntry("search", false, [&](Function& f, const FrameView& inner, const Value& innerRows) {
+        emitSearch({.descent = search.descent,
+                    .guard = guardOf(node, inner),
+                    .upperBound = bufferOf(node.operands[1], inner),
+                    .test = [&](const Value& active) { f.call(test, std::array{inner.pointer(), active}); },
+                    .y = inner.buffer(y, ir::Type::I32),
+                    .stops = inner.buffer(stops, ir::Type::Bool),
+                    .descending = inner.buffer(descending, ir::Type::Bool),
+                    .out = bufferOf(id, inner)},
+                   innerRows);
+      });
+  rows.function().call(descend, std::array{frame.pointer(), rows});
+}
+
+std::optional<Buffer> StageEmitter::guardOf(const ir::Node& node, const FrameView& frame) const {
+  return hasGuard(stage_, node) ? std::optional(bufferOf(node.operands[0], frame)) : std::nullopt;
+}
+
+Value StageEmitter::layersOf(const ir::Node& node, const FrameView& frame) const {
+  const auto [entry, isNew] = linkage_.firstLayers.try_emplace(node.attribute, linkage_.layerCount);
+  if (isNew) {
+    linkage_.program.noise.push_back(stackOf(node));
+    linkage_.layerCount += stackOf(node).layers.size();
+  }
+  llvm::Type* byte = frame.pointer().function().byte();
+  return frame(&Frame::layers, byte).field(entry->second * sizeof(SeededLayer), byte).start();
+}
+
+}  // namespace tuff::jit

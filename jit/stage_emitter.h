@@ -1,0 +1,76 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "ir/graph.h"
+#include "jit/buffer.h"
+#include "jit/steps.h"
+
+namespace tuff::jit {
+
+/// What the stages of one program share while they are emitted.
+struct Linkage {
+  Unit unit;
+  /// Gains the noise stacks and the scratch memory that the stages need.
+  Program& program;
+  /// By stack, the place of its first layer in `Frame::layers`.
+  std::map<uint64_t, size_t> firstLayers;
+  size_t layerCount = 0;
+};
+
+enum class ResultForm : uint8_t {
+  Reals,
+  /// The same, with a single NaN.
+  FinalReals,
+  /// A `RowMask` for each lane.
+  RowMasks,
+};
+
+/// Emits the functions of one stage, which all have the signature of `Kernel::Entry`.
+class StageEmitter {
+ public:
+  StageEmitter(Linkage& linkage, const ir::Graph& stage, ResultForm form);
+
+  llvm::Function* emitRun(const std::string& name);
+  /// Call it after `emitRun`. Returns the bytes of row noise, and emits nothing if that is 0.
+  size_t emitPrepare(const std::string& name);
+
+ private:
+  /// The test of a search takes its inputs from buffers of the stage around it, and leaves its result in another.
+  struct Enclosure {
+    std::vector<size_t> inputs;
+    size_t result = 0;
+  };
+
+  StageEmitter(Linkage& linkage, const ir::Graph& stage, size_t firstBuffer, Enclosure enclosure);
+
+  using EntryBody = std::function<void(Function& f, const FrameView& frame, const Value& rows)>;
+  llvm::Function* defineEntry(const std::string& name, bool exported, const EntryBody& body) const;
+  void emitInParts(const std::string& name, size_t count, const FrameView& frame, const Value& rows,
+                   const std::function<void(size_t, const FrameView&, const Value&)>& emit) const;
+
+  void emitLoop(const Step& step, const FrameView& frame, const Value& rows) const;
+  Value loadLeaf(const ir::Node& leaf, const FrameView& frame, const Value& row) const;
+  void emitRoutine(ir::Id id, const FrameView& frame, const Value& rows);
+  void emitPerlinCall(ir::Id id, const FrameView& frame, const Value& rows);
+  void emitSearchCall(ir::Id id, const FrameView& frame, const Value& rows);
+
+  size_t bufferNumber(ir::Id id) const { return firstBuffer_ + plan_.bufferOf[id]; }
+  Buffer bufferOf(ir::Id id, const FrameView& frame) const { return frame.buffer(bufferNumber(id), stage_[id].type); }
+  std::optional<Buffer> guardOf(const ir::Node& node, const FrameView& frame) const;
+  Value layersOf(const ir::Node& node, const FrameView& frame) const;
+  const NoiseStack& stackOf(const ir::Node& node) const { return stage_.tables().stacks[node.attribute]; }
+
+  Linkage& linkage_;
+  const ir::Graph& stage_;
+  StepPlan plan_;
+  ResultForm form_ = ResultForm::Reals;
+  size_t firstBuffer_;
+  std::optional<Enclosure> enclosure_;
+  /// The column Perlin nodes, and where each has its row noise.
+  std::vector<std::pair<ir::Id, size_t>> rowNoise_;
+  size_t rowNoiseBytes_ = 0;
+};
+
+}  // namespace tuff::jit

@@ -1,0 +1,137 @@
+#include "jit/steps.h"
+
+#include <algorithm>
+
+#include "ir/analysis.h"
+
+namespace tuff::jit {
+namespace {
+
+using ir::Id;
+using ir::Op;
+
+/// LLVM's time grows faster than a function's size.
+constexpr size_t kMaxLoopNodes = 160;
+
+bool isRoutine(const ir::Node& node) { return node.kind() != ir::OpKind::Pure && !isLeaf(node); }
+
+/// The operands that a routine takes from buffers.
+std::span<const Id> bufferedOperands(const ir::Graph& stage, const ir::Node& routine) {
+  std::span<const Id> operands = routine.operands;
+  if (isColumnPerlin(stage, routine)) operands = operands.first(1);
+  return routine.kind() == ir::OpKind::Guarded && !hasGuard(stage, routine) ? operands.subspan(1) : operands;
+}
+
+/// Round n is a loop and then some routines. Routines run as early as they can, which makes the rounds few. Other nodes
+/// run as late as they can, which keeps most of them in registers. A node that no step needs has no round.
+std::vector<std::optional<size_t>> assignRounds(const ir::Graph& stage) {
+  std::vector<size_t> earliest(stage.size());
+  for (Id id : stage.ids()) {
+    for (Id operand : stage[id].operands) {
+      earliest[id] = std::max(earliest[id], earliest[operand] + (isRoutine(stage[operand]) ? 1 : 0));
+    }
+  }
+  std::vector<std::optional<size_t>> rounds(stage.size());
+  const auto needBy = [&](Id id, size_t round) { rounds[id] = std::min(rounds[id].value_or(round), round); };
+  for (Id result : stage.results) {
+    if (!isLeaf(stage[result])) needBy(result, std::ranges::max(earliest) + 1);
+  }
+  for (Id id : stage.ids() | std::views::reverse) {
+    const ir::Node& node = stage[id];
+    if (isRoutine(node)) rounds[id] = earliest[id];
+    const std::optional<size_t> round = rounds[id];
+    if (!round) continue;
+    for (Id operand : isRoutine(node) ? bufferedOperands(stage, node) : node.operands) {
+      if (isRoutine(node) || !isLeaf(stage[operand])) needBy(operand, *round);
+    }
+  }
+  return rounds;
+}
+
+std::vector<Step> orderSteps(const ir::Graph& stage) {
+  std::map<std::pair<size_t, bool>, std::vector<Id>> groups;
+  const std::vector<std::optional<size_t>> rounds = assignRounds(stage);
+  for (Id id : stage.ids()) {
+    if (const std::optional<size_t> round = rounds[id]) groups[{*round, isRoutine(stage[id])}].push_back(id);
+  }
+
+  std::vector<Step> steps;
+  std::unordered_map<Id, size_t> loopOf;
+  for (const auto& [key, ids] : groups) {
+    for (size_t i = 0; i < ids.size(); ++i) {
+      if (key.second) {
+        steps.push_back({.routine = ids[i]});
+        continue;
+      }
+      if (i % kMaxLoopNodes == 0) steps.emplace_back();
+      steps.back().nodes.push_back(ids[i]);
+      loopOf[ids[i]] = steps.size() - 1;
+    }
+  }
+  for (size_t number = 0; number < stage.results.size(); ++number) {
+    if (const auto loop = loopOf.find(stage.results[number]); loop != loopOf.end()) {
+      steps[loop->second].results.push_back(number);
+      continue;
+    }
+    if (steps.empty() || steps.back().routine || steps.back().results.size() >= kMaxLoopNodes) steps.emplace_back();
+    steps.back().results.push_back(number);
+  }
+  return steps;
+}
+
+/// For each node, the last step that reads it from a buffer, or 0 for none.
+std::vector<size_t> findLastReads(const ir::Graph& stage, const std::vector<Step>& steps) {
+  std::vector<size_t> lastRead(stage.size());
+  std::vector<size_t> writtenBy(stage.size());
+  for (size_t number = 0; number < steps.size(); ++number) {
+    const Step& step = steps[number];
+    if (step.routine) {
+      writtenBy[*step.routine] = number;
+      for (Id operand : bufferedOperands(stage, stage[*step.routine])) lastRead[operand] = number;
+    }
+    const auto readInLoop = [&](Id id) {
+      if (!isLeaf(stage[id]) && writtenBy[id] != number) lastRead[id] = number;
+    };
+    for (Id id : step.nodes) {
+      writtenBy[id] = number;
+      std::ranges::for_each(stage[id].operands, readInLoop);
+    }
+    for (size_t result : step.results) readInLoop(stage.results[result]);
+  }
+  return lastRead;
+}
+
+}  // namespace
+
+bool isLeaf(const ir::Node& node) { return node.operands.empty() && node.op != Op::MixXYZ && node.op != Op::MixYXZ; }
+
+bool isColumnPerlin(const ir::Graph& stage, const ir::Node& node) {
+  const auto isPerColumn = [&](Id id) { return stage[id].op == Op::ColumnInput || stage[id].op == Op::Constant; };
+  return node.op == Op::Perlin && isPerColumn(node.operands[1]) && stage[node.operands[2]].op == Op::RowInput &&
+         isPerColumn(node.operands[3]) && ir::hasOrdinaryCoordinates(stage, node);
+}
+
+bool hasGuard(const ir::Graph& stage, const ir::Node& node) { return stage[node.operands[0]].constant() != 1.0; }
+
+StepPlan planSteps(const ir::Graph& stage) {
+  StepPlan plan{.steps = orderSteps(stage), .bufferOf = std::vector(stage.size(), StepPlan::kNoBuffer)};
+  const std::vector<size_t> lastRead = findLastReads(stage, plan.steps);
+  std::vector<std::vector<size_t>> freedAfter(plan.steps.size());
+  std::vector<size_t> free;
+  const auto allocate = [&](Id id) {
+    if (lastRead[id] == 0) return;
+    if (free.empty()) free.push_back(plan.bufferCount++);
+    plan.bufferOf[id] = free.back();
+    free.pop_back();
+    freedAfter[lastRead[id]].push_back(plan.bufferOf[id]);
+  };
+  for (size_t number = 0; number < plan.steps.size(); ++number) {
+    const Step& step = plan.steps[number];
+    if (step.routine) allocate(*step.routine);
+    std::ranges::for_each(step.nodes, allocate);
+    free.insert(free.end(), freedAfter[number].begin(), freedAfter[number].end());
+  }
+  return plan;
+}
+
+}  // namespace tuff::jit

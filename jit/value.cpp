@@ -1,0 +1,133 @@
+#include "jit/value.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "ir/formulas/arithmetic.h"
+#include "jit/function.h"
+
+namespace tuff::jit {
+namespace {
+
+using ir::Op;
+
+llvm::IRBuilder<>& builderOf(const Value& value) { return value.function().builder(); }
+
+std::vector<Value> toCommonWidth(std::initializer_list<Value> operands) {
+  const unsigned lanes = std::ranges::max(operands, {}, &Value::lanes).lanes();
+  std::vector<Value> widened;
+  for (const Value& operand : operands) widened.push_back(operand.lanes() == lanes ? operand : operand.splat(lanes));
+  return widened;
+}
+
+Value callIntrinsic(llvm::Intrinsic::ID id, std::initializer_list<Value> operands) {
+  std::vector<llvm::Value*> arguments;
+  for (const Value& operand : toCommonWidth(operands)) arguments.push_back(operand.get());
+  const Value& first = *operands.begin();
+  return {first.function(), builderOf(first).CreateIntrinsic(id, {arguments[0]->getType()}, arguments)};
+}
+
+Value asBits(const Value& real) {
+  return real.as(real.type()->getWithNewType(builderOf(real).getIntNTy(real.type()->getScalarSizeInBits())));
+}
+
+llvm::Value* emitPrimitive(llvm::IRBuilder<>& builder, Op op, std::span<const Value> operands) {
+  llvm::Value* a = operands.front().get();
+  llvm::Value* b = operands.back().get();
+  const bool real = b->getType()->isFPOrFPVectorTy();
+  switch (op) {
+    case Op::Add: return real ? builder.CreateFAdd(a, b) : builder.CreateAdd(a, b);
+    case Op::Sub: return real ? builder.CreateFSub(a, b) : builder.CreateSub(a, b);
+    case Op::Mul: return real ? builder.CreateFMul(a, b) : builder.CreateMul(a, b);
+    case Op::Div: return real ? builder.CreateFDiv(a, b) : builder.CreateSDiv(a, b);
+    case Op::Neg: return real ? builder.CreateFNeg(a) : builder.CreateNeg(a);
+    case Op::Abs: return builder.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, a);
+    case Op::Less: return real ? builder.CreateFCmpOLT(a, b) : builder.CreateICmpSLT(a, b);
+    case Op::LessEqual: return real ? builder.CreateFCmpOLE(a, b) : builder.CreateICmpSLE(a, b);
+    case Op::Equal: return real ? builder.CreateFCmpOEQ(a, b) : builder.CreateICmpEQ(a, b);
+    case Op::And: return builder.CreateAnd(a, b);
+    case Op::Or: return builder.CreateOr(a, b);
+    case Op::Not: return builder.CreateNot(a);
+    case Op::Select: return builder.CreateSelect(a, operands[1].get(), b);
+    default: return ir::composite<Value>(op, operands).get();
+  }
+}
+
+}  // namespace
+
+Value Value::apply(Op op, std::initializer_list<Value> operands) {
+  Function& function = operands.begin()->function();
+  return {function, emitPrimitive(function.builder(), op, toCommonWidth(operands))};
+}
+
+Value Value::like(double constant) const {
+  if (type()->isFPOrFPVectorTy()) return {*function_, llvm::ConstantFP::get(type(), constant)};
+  return {*function_, llvm::ConstantInt::getSigned(type(), static_cast<int64_t>(constant))};
+}
+
+Value Value::to(llvm::Type* element) const {
+  llvm::IRBuilder<>& builder = function_->builder();
+  llvm::Type* target = type()->getWithNewType(element);
+  if (target == type()) return *this;
+  if (element->isIntegerTy(1)) return like(0) < *this;
+  // Bytes are table entries, and the only integers that are unsigned.
+  const bool isSigned = type()->getScalarSizeInBits() > 8;
+  const auto cast = llvm::CastInst::getCastOpcode(value_, isSigned, target, /*DstIsSigned=*/true);
+  llvm::Value* converted = builder.CreateCast(cast, value_, target);
+  // Lanes whose results are discarded may hold anything, and must not make the rest undefined.
+  return {*function_, cast == llvm::Instruction::FPToSI ? builder.CreateFreeze(converted) : converted};
+}
+
+Value Value::as(llvm::Type* type) const { return {*function_, function_->builder().CreateBitCast(value_, type)}; }
+Value Value::splat(unsigned lanes) const { return {*function_, function_->builder().CreateVectorSplat(lanes, value_)}; }
+Value Value::lane(unsigned number) const {
+  return {*function_, function_->builder().CreateExtractElement(value_, number)};
+}
+llvm::Type* Value::type() const { return value_->getType(); }
+
+unsigned Value::lanes() const {
+  const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type());
+  return vector != nullptr ? vector->getNumElements() : 0;
+}
+
+Value floor(const Value& value) {
+  if (value.function().target().hasFloor) return callIntrinsic(llvm::Intrinsic::floor, {value});
+  // LLVM would call the C library for each lane. Numbers from 2^52 up are whole, so adding it rounds to nearest.
+  const Value magnitude = abs(value);
+  const Value nearest = callIntrinsic(llvm::Intrinsic::copysign, {(magnitude + 0x1p52) - 0x1p52, value});
+  return select(magnitude < 0x1p52, select(nearest > value, nearest - 1, nearest), value);
+}
+
+Value sqrt(const Value& value) { return callIntrinsic(llvm::Intrinsic::sqrt, {value}); }
+Value toF32(const Value& value) { return value.to(builderOf(value).getFloatTy()); }
+Value toF64(const Value& value) { return value.to(builderOf(value).getDoubleTy()); }
+
+Value addExactProduct(const Value& a, const Value& b, const Value& c) {
+  return callIntrinsic(llvm::Intrinsic::fmuladd, {a, b, c});
+}
+
+Value mergeBits(const Value& a, const Value& b) { return (asBits(a) || asBits(b)).as(a.type()); }
+
+Value shiftLeft(const Value& bits, const Value& count) {
+  return {bits.function(), builderOf(bits).CreateShl(bits.get(), count.get())};
+}
+Value shiftRight(const Value& bits, const Value& count) {
+  return {bits.function(), builderOf(bits).CreateLShr(bits.get(), count.get())};
+}
+
+Value lowestSetBit(const Value& bits) {
+  llvm::IRBuilder<>& builder = builderOf(bits);
+  return {bits.function(), builder.CreateBinaryIntrinsic(llvm::Intrinsic::cttz, bits.get(), builder.getTrue())};
+}
+
+Value isNonZero(const Value& bits) { return !equal(bits, 0); }
+
+Value laneBits(const Value& truths) {
+  llvm::IRBuilder<>& builder = builderOf(truths);
+  return {truths.function(),
+          builder.CreateZExt(truths.as(builder.getIntNTy(truths.lanes())).get(), builder.getInt64Ty())};
+}
+
+Value anyLane(const Value& truths) { return isNonZero(laneBits(truths)); }
+
+}  // namespace tuff::jit

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <initializer_list>
+
+#include "ir/formulas/term.h"
+
+namespace llvm {
+class Type;
+class Value;
+}  // namespace llvm
+
+namespace tuff::jit {
+
+class Function;
+
+/// A term that emits LLVM instructions. It may be a scalar or a vector, of reals, integers or truth values, or a
+/// pointer. A scalar that meets a vector is repeated in each lane. Integers are signed.
+class Value : public ir::TermBase {
+ public:
+  Value() = default;
+  Value(Function& function, llvm::Value* value) : function_(&function), value_(value) {}
+
+  static Value apply(ir::Op op, std::initializer_list<Value> operands);
+  Value like(double constant) const;
+
+  /// Converts each lane. A real must be a whole number in the range of an integer type.
+  Value to(llvm::Type* element) const;
+  /// The same bits as another type.
+  Value as(llvm::Type* type) const;
+  Value splat(unsigned lanes) const;
+  Value lane(unsigned number) const;
+
+  Function& function() const { return *function_; }
+  llvm::Value* get() const { return value_; }
+  llvm::Type* type() const;
+  /// 0 for a scalar.
+  unsigned lanes() const;
+
+ private:
+  Function* function_ = nullptr;
+  llvm::Value* value_ = nullptr;
+};
+
+// The rest of what formulas use.
+Value floor(const Value& value);
+Value sqrt(const Value& value);
+Value toF32(const Value& value);
+Value toF64(const Value& value);
+Value addExactProduct(const Value& a, const Value& b, const Value& c);
+Value mergeBits(const Value& a, const Value& b);
+
+// For integers, `&&`, `||` and `!` work bit by bit.
+Value shiftLeft(const Value& bits, const Value& count);
+Value shiftRight(const Value& bits, const Value& count);
+Value lowestSetBit(const Value& bits);
+Value isNonZero(const Value& bits);
+/// A bit for each lane of a vector of truth values, as a 64-bit integer.
+Value laneBits(const Value& truths);
+Value anyLane(const Value& truths);
+
+}  // namespace tuff::jit
