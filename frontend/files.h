@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tuff::frontend {
+
+/// The files of a pack or of the game, by their paths below the folder that holds `data`.
+class Files {
+ public:
+  virtual ~Files() = default;
+
+  /// A folder, a zip or a jar. The top folder of an archive and the outer jar of a server are looked through.
+  static std::shared_ptr<Files> open(const std::filesystem::path& path);
+
+  virtual std::optional<std::string> read(const std::string& path) const = 0;
+  /// The paths of all the files below a folder, whose name ends in a slash.
+  virtual std::vector<std::string> list(const std::string& folder) const = 0;
+  /// The names of the folders in a folder.
+  virtual std::vector<std::string> subfolders(const std::string& folder) const = 0;
+  /// How messages name a file.
+  virtual std::string describe(const std::string& path) const = 0;
+};
+
+/// Throws `InputError` if the file cannot be read or is too large.
+std::string readFile(const std::filesystem::path& path);
+
+}  // namespace tuff::frontend

@@ -1,0 +1,32 @@
+// Game versions, which are known by the data pack format that they introduced.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "frontend/diagnostic.h"
+
+namespace tuff::frontend {
+
+constexpr int kFormat1_19 = 10;
+constexpr int kFormat1_21_9 = 88;
+constexpr int kFormat26_1 = 101;
+constexpr int kFormat26_2 = 107;
+
+struct Game {
+  int format = kFormat26_2;
+  /// Nothing named a version, so the types of every version are accepted.
+  bool isAssumed = true;
+
+  /// Throws `InputError` for a format that Tuff has no rules for.
+  static Game ofFormat(int format, const Location& location);
+
+  /// Whether the nether's climate noises have ids of their own.
+  bool namesNetherClimate() const { return format >= kFormat26_1; }
+};
+
+/// The release that introduced a format, or the last one before it.
+std::string_view releaseOf(int format);
+
+}  // namespace tuff::frontend

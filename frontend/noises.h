@@ -1,0 +1,57 @@
+// The game's noises as stacks of Perlin layers.
+#pragma once
+
+#include <array>
+#include <map>
+#include <span>
+
+#include "frontend/game.h"
+#include "frontend/resources.h"
+#include "runtime/noise.h"
+
+namespace tuff::frontend {
+
+/// A `worldgen/noise` entry: the scaled sum of two stacks, the second at slightly stretched coordinates.
+struct NormalNoise {
+  static constexpr double kStretch = 1.0181268882175227;
+
+  std::array<NoiseStack, 2> halves;
+  double scale = 0;
+  /// What the game takes its greatest value to be. Negative amplitudes make that too small.
+  double declaredMax = 0;
+};
+
+struct NoiseParameters {
+  int firstOctave = 0;
+  std::vector<double> amplitudes;
+
+  bool operator==(const NoiseParameters&) const = default;
+};
+
+NoiseParameters readNoiseParameters(const Document& document);
+
+/// The noises of one world.
+class Noises {
+ public:
+  Noises(Resources& resources, const Game& game, RandomAlgorithm algorithm)
+      : resources_(resources), game_(game), algorithm_(algorithm) {}
+
+  /// Throws `InputError`, at `user` if the id is undefined.
+  const NormalNoise& normal(const std::string& id, const Location& user);
+
+  enum class BlendedPart : uint8_t { Low, High, Selector };
+  /// One of the three stacks of `old_blended_noise`, whose first layer has the given smear.
+  NoiseStack blended(BlendedPart part, double smear) const;
+  /// A single lattice, for simplex noise.
+  static NoiseStack endIslands();
+
+ private:
+  NormalNoise make(const std::string& id, const NoiseParameters& parameters) const;
+
+  Resources& resources_;
+  Game game_;
+  RandomAlgorithm algorithm_;
+  std::map<std::string, NormalNoise> made_;
+};
+
+}  // namespace tuff::frontend

@@ -1,0 +1,5 @@
+add_library(tuff_stdlib STATIC)
+target_link_libraries(tuff_stdlib PUBLIC tuff_options)
+file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.lua)
+list(FILTER modules EXCLUDE REGEX "^meta/")
+tuff_embed(tuff_stdlib stdlibFile ${CMAKE_CURRENT_SOURCE_DIR} ${modules})

@@ -1,0 +1,34 @@
+-- Checks that the library's modules share.
+local arguments = {}
+
+---Raises an error, which is reported at the author's line.
+---@param format string
+---@param ... any
+function arguments.fail(format, ...)
+  error(format:format(...), 0)
+end
+
+---Refuses a table of options that has a key outside `known`.
+---@param what string Names the function in the message.
+---@param options table
+---@param known string[]
+function arguments.check_keys(what, options, known)
+  if type(options) ~= "table" then
+    arguments.fail("%s expects a table of options, got %s", what, type(options))
+  end
+  local allowed, unknown = {}, {}
+  for _, key in ipairs(known) do
+    allowed[key] = true
+  end
+  for key in pairs(options) do
+    if not allowed[key] then
+      unknown[#unknown + 1] = tostring(key)
+    end
+  end
+  if #unknown > 0 then
+    table.sort(unknown)
+    arguments.fail("%s has no option '%s'; it takes %s", what, unknown[1], table.concat(known, ", "))
+  end
+end
+
+return arguments

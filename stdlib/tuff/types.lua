@@ -1,0 +1,226 @@
+-- The game's density function types. Each takes its fields in order, or one table of them under their JSON names.
+local arguments = require "tuff.arguments"
+local native = require "tuff.native"
+
+---@alias tuff.Operand tuff.Function|number|string A function, a constant, or the id of a function in a loaded pack.
+
+---@class tuff
+local df = {}
+
+---@param name string
+---@return fun(...): tuff.Function
+local function constructor(name)
+  local keys = native.fields(name)
+  return function(...)
+    local given, fields = table.pack(...), {}
+    if given.n > #keys then
+      arguments.fail("%s takes %d arguments (%s), got %d", name, #keys, table.concat(keys, ", "), given.n)
+    end
+    local by_name = given.n == 1 and type(given[1]) == "table" and given[1].type == nil
+    if by_name then
+      arguments.check_keys(name, given[1], keys)
+    end
+    for index, key in ipairs(keys) do
+      fields[key] = by_name and given[1][key] or not by_name and given[index] or nil
+    end
+    fields.type = name
+    return native.read(fields)
+  end
+end
+
+---@alias tuff.Unary fun(argument: tuff.Operand): tuff.Function
+---@alias tuff.Binary fun(argument1: tuff.Operand, argument2: tuff.Operand): tuff.Function
+---@alias tuff.Shift fun(noise: string): tuff.Function
+
+---A number, the same everywhere.
+---@type fun(argument: number): tuff.Function
+df.constant = constructor "constant"
+
+---The sum of two functions.
+---@type tuff.Binary
+df.add = constructor "add"
+
+---The product of two functions. Unless one is a constant, it is 0 wherever the first is.
+---@type tuff.Binary
+df.mul = constructor "mul"
+
+---The lesser of two functions: solid where both are.
+---@type tuff.Binary
+df.min = constructor "min"
+
+---The greater of two functions: solid where either is.
+---@type tuff.Binary
+df.max = constructor "max"
+
+---The magnitude.
+---@type tuff.Unary
+df.abs = constructor "abs"
+
+---v * v.
+---@type tuff.Unary
+df.square = constructor "square"
+
+---v * v * v.
+---@type tuff.Unary
+df.cube = constructor "cube"
+
+---1 / v.
+---@type tuff.Unary
+df.invert = constructor "invert"
+
+---Halves negative values.
+---@type tuff.Unary
+df.half_negative = constructor "half_negative"
+
+---Quarters negative values.
+---@type tuff.Unary
+df.quarter_negative = constructor "quarter_negative"
+
+---c / 2 - c^3 / 24, where c is the argument clamped to [-1, 1].
+---@type tuff.Unary
+df.squeeze = constructor "squeeze"
+
+---The input, kept between two numbers.
+---@type fun(input: tuff.Operand, min: number, max: number): tuff.Function
+df.clamp = constructor "clamp"
+
+---`inside` where min <= input < max, and `outside` elsewhere.
+---@type fun(input: tuff.Operand, min: number, max: number, inside: tuff.Operand, outside: tuff.Operand): tuff.Function
+df.range_choice = constructor "range_choice"
+
+---The first of the functions whose threshold exceeds the input, or else the last.
+---@type fun(input: tuff.Operand, thresholds: number[], functions: tuff.Operand[]): tuff.Function
+df.interval_select = constructor "interval_select"
+
+---A ramp between two heights, level beyond them.
+---@type fun(from_y: integer, to_y: integer, from_value: number, to_value: number): tuff.Function
+df.y_clamped_gradient = constructor "y_clamped_gradient"
+
+---The highest multiple of `step`, from `upper` down, at which the density is above 0, or else `lower`.
+---@type fun(density: tuff.Operand, upper: tuff.Operand, lower: integer, step: integer): tuff.Function
+df.find_top_surface = constructor "find_top_surface"
+
+---A noise, by its id, at the scaled position plus three shifts.
+---@type fun(noise: string, xz: number, y: number, dx: tuff.Operand, dy: tuff.Operand, dz: tuff.Operand): tuff.Function
+df.shifted_noise = constructor "shifted_noise"
+
+---4 * noise(x / 4, y / 4, z / 4).
+---@type tuff.Shift
+df.shift = constructor "shift"
+
+---4 * noise(x / 4, 0, z / 4).
+---@type tuff.Shift
+df.shift_a = constructor "shift_a"
+
+---4 * noise(z / 4, x / 4, 0).
+---@type tuff.Shift
+df.shift_b = constructor "shift_b"
+
+---r * abs(noise(x / r, y / r, z / r)), where r steps with the input.
+---@type fun(input: tuff.Operand, noise: string, rarity_value_mapper: "type_1"|"type_2"): tuff.Function
+df.weird_scaled_sampler = constructor "weird_scaled_sampler"
+
+---The 3D noise that roughens vanilla's terrain.
+---@type fun(xz_scale: number, y_scale: number, xz_factor: number, y_factor: number, smear: number): tuff.Function
+df.old_blended_noise = constructor "old_blended_noise"
+
+---The height field of the End's islands.
+---@type fun(): tuff.Function
+df.end_islands = constructor "end_islands"
+
+---1, away from chunks of an older game.
+---@type fun(): tuff.Function
+df.blend_alpha = constructor "blend_alpha"
+
+---0, away from chunks of an older game.
+---@type fun(): tuff.Function
+df.blend_offset = constructor "blend_offset"
+
+---The argument, away from chunks of an older game.
+---@type tuff.Unary
+df.blend_density = constructor "blend_density"
+
+---0, away from structures.
+---@type fun(): tuff.Function
+df.beardifier = constructor "beardifier"
+
+---The argument at the corners of each cell, mixed in between: smoother, and far cheaper.
+---@type tuff.Unary
+df.interpolated = constructor "interpolated"
+
+---The argument at y = 0, with x and z rounded down to multiples of 4.
+---@type tuff.Unary
+df.flat_cache = constructor "flat_cache"
+
+---Lets the game evaluate a function that ignores y once for each column.
+---@type tuff.Unary
+df.cache_2d = constructor "cache_2d"
+
+---Lets the game evaluate a shared function once for each position.
+---@type tuff.Unary
+df.cache_once = constructor "cache_once"
+
+---Lets the game evaluate a function a cell at a time.
+---@type tuff.Unary
+df.cache_all_in_cell = constructor "cache_all_in_cell"
+
+---A function of a loaded pack or of the game.
+---@param id string
+---@return tuff.Function
+function df.ref(id)
+  if type(id) ~= "string" then
+    arguments.fail("ref expects an id, got %s", type(id))
+  end
+  return native.read(id)
+end
+
+---@class tuff.NoiseOptions
+---@field first_octave? integer With `amplitudes`, defines the noise. The first octave's frequency is 2 to this power.
+---@field amplitudes? number[] The strength of each octave.
+---@field xz_scale? number 1 by default.
+---@field y_scale? number 1 by default. With 0 the noise ignores y.
+
+---A noise, by the id that seeds it. The options may define it; otherwise it comes from a pack or from vanilla.
+---@param id string
+---@param options? tuff.NoiseOptions
+---@return tuff.Function
+function df.noise(id, options)
+  options = options or {}
+  if type(id) ~= "string" then
+    arguments.fail("noise expects an id such as 'demo:hills' first, got %s", type(id))
+  end
+  arguments.check_keys("noise", options, { "first_octave", "amplitudes", "xz_scale", "y_scale" })
+  if options.first_octave or options.amplitudes then
+    if not options.first_octave then
+      arguments.fail("noise '%s' has amplitudes, so it needs a first_octave", id)
+    end
+    native.define("noise", id, { firstOctave = options.first_octave, amplitudes = options.amplitudes or { 1 } })
+  end
+  return native.read { type = "noise", noise = id, xz_scale = options.xz_scale or 1, y_scale = options.y_scale or 1 }
+end
+
+---@class tuff.SplinePoint
+---@field [1] number The location.
+---@field [2] tuff.Function|number The value there.
+---@field slope? number 0 by default.
+
+---A cubic curve through points, which continues in straight lines beyond them. It is evaluated in binary32.
+---@param coordinate tuff.Operand
+---@param points tuff.SplinePoint[]
+---@return tuff.Function
+function df.spline(coordinate, points)
+  if type(points) ~= "table" then
+    arguments.fail("spline expects a coordinate and a list of points, as in { { -1, 50 }, { 0, 66, slope = 10 } }")
+  end
+  local listed = {}
+  for index, point in pairs(points) do
+    if type(point) ~= "table" or #point ~= 2 then
+      arguments.fail("a spline's point is { location, value }, with an optional slope = number")
+    end
+    arguments.check_keys("a spline's point", point, { 1, 2, "slope" })
+    listed[index] = { location = point[1], value = point[2], derivative = point.slope or 0 }
+  end
+  return native.read { type = "spline", spline = { coordinate = coordinate, points = listed } }
+end
+
+return df

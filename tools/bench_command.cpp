@@ -1,0 +1,121 @@
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <random>
+
+#include "tools/commands.h"
+#include "tools/stopwatch.h"
+
+namespace tuff::tools {
+namespace {
+
+/// Adjacent chunks are asked for in squares of this side, as a region would be.
+constexpr int32_t kChunksTogether = 4;
+/// The `points` stage samples this many random blocks of each chunk.
+constexpr size_t kPointsPerChunk = 256;
+
+/// One thread's output memory.
+class Worker {
+ public:
+  /// Returns the number of solid blocks among those sampled, or for heights the number of blocks up to them.
+  int64_t run(Sampler& sampler, BenchStage stage, const Box& box) {
+    switch (stage) {
+      case BenchStage::Density:
+        values_.resize(box.volume());
+        sampler.values(box, values_);
+        return countSolidValues();
+      case BenchStage::Points: return samplePoints(sampler, box);
+      case BenchStage::Solid: return fillSolid(sampler, box);
+      case BenchStage::Heights: return findHeights(sampler, box);
+    }
+    return 0;
+  }
+
+ private:
+  int64_t countSolidValues() const {
+    return std::ranges::count_if(values_, [](double value) { return value > 0; });
+  }
+
+  int64_t fillSolid(Sampler& sampler, const Box& box) {
+    masks_.resize(box.columns() * box.wordsPerColumn());
+    sampler.solid(box, masks_);
+    int64_t count = 0;
+    for (uint64_t mask : masks_) count += std::popcount(mask);
+    return count;
+  }
+
+  int64_t findHeights(Sampler& sampler, const Box& box) {
+    heights_.resize(box.columns());
+    sampler.heights(box, heights_);
+    int64_t count = 0;
+    for (int32_t height : heights_) count += height == kNoHeight ? 0 : height - box.y.origin + 1;
+    return count;
+  }
+
+  int64_t samplePoints(Sampler& sampler, const Box& box) {
+    std::minstd_rand random(static_cast<uint32_t>(box.x.origin) * 31 + static_cast<uint32_t>(box.z.origin));
+    const auto pick = [&](const Extent& extent) { return extent[static_cast<int32_t>(random() % extent.size)]; };
+    positions_.resize(box.columns() / (size_t{kChunkWidth} * kChunkWidth) * kPointsPerChunk);
+    for (Position& position : positions_) position = {pick(box.x), pick(box.y), pick(box.z)};
+    values_.resize(positions_.size());
+    sampler.points(positions_, values_);
+    return countSolidValues();
+  }
+
+  std::vector<double> values_;
+  std::vector<uint64_t> masks_;
+  std::vector<int32_t> heights_;
+  std::vector<Position> positions_;
+};
+
+Goal goalOf(BenchStage stage) {
+  return stage == BenchStage::Density ? Goal::Values : stage == BenchStage::Points ? Goal::Points : Goal::Solid;
+}
+
+}  // namespace
+
+void benchCommand(const CommonOptions& common, const BenchOptions& options) {
+  const int32_t side = options.side;
+  if ((int64_t{side / 2} * options.stride + 1) * kChunkWidth > kCoordinateLimit) {
+    throw UsageError(fmt::format("--side and --stride reach beyond coordinate {}", kCoordinateLimit));
+  }
+  const Stopwatch waiting;
+  const Session session(common);
+  const Engine engine =
+      session.compile(goalOf(options.stage), options.stage == BenchStage::Points ? ir::View::Point : ir::View::Chunk);
+  const double compileMs = waiting.seconds() * 1e3;
+
+  const Stopwatch working;
+  ThreadSamplers samplers(engine, session.seed());
+  tbb::enumerable_thread_specific<Worker> workers;
+  const int32_t together = options.stride == 1 ? kChunksTogether : 1;
+  const int64_t squares = (side + together - 1) / together;
+  std::atomic<int64_t> blocks = 0;
+  tbb::parallel_for(int64_t{0}, squares * squares, [&](int64_t square) {
+    const auto x = static_cast<int32_t>(square % squares * together);
+    const auto z = static_cast<int32_t>(square / squares * together);
+    const Box box = session.world().shape.chunks((x - side / 2) * options.stride, (z - side / 2) * options.stride,
+                                                 std::min(together, side - x), std::min(together, side - z));
+    blocks += workers.local().run(samplers.local(), options.stage, box);
+  });
+  const int64_t chunks = int64_t{side} * side;
+  const double usPerChunk = working.seconds() * 1e6 / static_cast<double>(chunks);
+
+  const int threads = tbb::this_task_arena::max_concurrency();
+  if (options.json) {
+    fmt::print(
+        R"({{"us_per_chunk": {:.2f}, "compile_ms": {:.1f}, "non_air_blocks": {}, "chunks": {}, "threads": {}, "cached": {}}})"
+        "\n",
+        usPerChunk, compileMs, blocks.load(), chunks, threads, engine.cameFromCache());
+  } else {
+    fmt::print("{:.1f} us per chunk: {} chunks on {} thread{}, {} non-air blocks, {:.0f} ms to load and compile{}\n",
+               usPerChunk, chunks, threads, threads == 1 ? "" : "s", blocks.load(), compileMs,
+               engine.cameFromCache() ? " (cached)" : "");
+  }
+}
+
+}  // namespace tuff::tools

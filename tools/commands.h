@@ -1,0 +1,57 @@
+// Each command prints its results to standard output, and throws for bad input or usage.
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tools/session.h"
+
+namespace tuff::tools {
+
+struct EvalOptions {
+  ir::View view = ir::View::Chunk;
+  /// Without any, positions are read from standard input.
+  std::vector<Position> positions;
+};
+void evalCommand(const CommonOptions& common, const EvalOptions& options);
+
+struct ChunkOptions {
+  int32_t x = 0;
+  int32_t z = 0;
+};
+void chunkCommand(const CommonOptions& common, const ChunkOptions& options);
+
+enum class BenchStage : uint8_t { Density, Solid, Heights, Points };
+struct BenchOptions {
+  BenchStage stage = BenchStage::Solid;
+  int32_t side = 16;
+  int32_t stride = 1;
+  bool json = false;
+};
+void benchCommand(const CommonOptions& common, const BenchOptions& options);
+
+struct IrOptions {
+  Goal goal = Goal::Values;
+  ir::View view = ir::View::Chunk;
+  std::string after = "fold";
+  bool llvm = false;
+  bool assembly = false;
+};
+void irCommand(const CommonOptions& common, const IrOptions& options);
+
+struct RenderOptions {
+  std::filesystem::path output = "terrain.png";
+  int32_t centerX = 0;
+  int32_t centerZ = 0;
+  /// In blocks.
+  int32_t width = 1024;
+  int32_t length = 1024;
+  /// Blocks per pixel.
+  int32_t scale = 1;
+};
+void renderCommand(const CommonOptions& common, const RenderOptions& options);
+
+}  // namespace tuff::tools

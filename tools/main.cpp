@@ -1,0 +1,224 @@
+// The command line. CLI11 is slow to compile, so only this file sees it.
+#include <fmt/format.h>
+#include <tbb/global_control.h>
+#include <tbb/task_arena.h>
+
+#include <CLI/CLI.hpp>
+#include <functional>
+#include <map>
+
+#include "tools/commands.h"
+#include "tools/coordinates.h"
+
+namespace tuff::tools {
+namespace {
+
+enum ExitStatus : uint8_t { kDone = 0, kBadInput = 1, kBadUsage = 2, kInternalError = 70 };
+
+template <class Choice>
+CLI::Option* addChoice(CLI::App& command, const std::string& name, Choice& chosen,
+                       const std::vector<std::pair<std::string, Choice>>& choices, const std::string& help) {
+  std::vector<std::string> names;
+  for (const auto& choice : choices) names.push_back(choice.first);
+  const auto choose = [&chosen, choices](const std::string& text) {
+    chosen = std::ranges::find(choices, text, &std::pair<std::string, Choice>::first)->second;
+  };
+  return command.add_option_function<std::string>(name, choose, help)
+      ->check(CLI::IsMember(names).description(""))
+      ->type_name(fmt::format("{}", fmt::join(names, "|")));
+}
+
+/// CLI11 would read 010 as 8, and clamp what overflows.
+std::vector<int32_t> readNumbers(const std::string& option, const std::string& text, const std::string& form,
+                                 int32_t least) {
+  const auto most = static_cast<size_t>(std::ranges::count(form, ',') + 1);
+  const size_t fewest = most - std::ranges::count(form, '[');
+  const std::optional<std::vector<int32_t>> numbers = parseCoordinates(text);
+  if (!numbers || numbers->size() < fewest || numbers->size() > most || std::ranges::min(*numbers) < least) {
+    throw CLI::ValidationError(fmt::format("{} takes {}, in whole numbers from {} to {}; found '{}'", option, form,
+                                           least, kCoordinateLimit, text));
+  }
+  return *numbers;
+}
+
+using Numbers = const std::vector<int32_t>&;
+
+CLI::Option* addNumbers(CLI::App& command, const std::string& name, const std::string& form, int32_t least,
+                        const std::function<void(Numbers)>& take, const std::string& help) {
+  return command.add_option(name, help)->type_name(form)->each([=](const std::string& text) {
+    take(readNumbers(name, text, form, least));
+  });
+}
+
+CLI::Option* addCount(CLI::App& command, const std::string& name, int32_t& count, const std::string& help) {
+  return addNumbers(command, name, "N", 1, [&count](Numbers numbers) { count = numbers[0]; }, help);
+}
+
+void addView(CLI::App& command, ir::View& view) {
+  addChoice(command, "--view", view, {{"point", ir::View::Point}, {"chunk", ir::View::Chunk}},
+            "Whether interpolated and flat_cache act, as they do in a chunk (default: chunk)");
+}
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "tuff " TUFF_VERSION);
+    app_.require_subcommand(0, 1);
+    app_.footer(
+        "A SOURCE is a .lua script, a .json function, or a data pack as a folder, .zip or .jar; later ones override\n"
+        "earlier ones. With no source and no --game, commands use the built-in desert world.");
+    addEval();
+    addChunk();
+    addBench();
+    addIr();
+    addRender();
+  }
+
+  int run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+      return app_.exit(request);
+    } catch (const CLI::ParseError& error) {
+      throw UsageError(error.what());
+    }
+    if (!action_) {
+      fmt::print(stderr, "{}", app_.help());
+      return kBadUsage;
+    }
+    constexpr int32_t kMaxThreads = 1024;
+    if (threads_ > kMaxThreads) throw UsageError(fmt::format("--threads may be at most {}", kMaxThreads));
+    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads_);
+    tbb::task_arena(threads_).execute(action_);
+    if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "cannot write the results");
+    return kDone;
+  }
+
+ private:
+  template <class Options>
+  CLI::App& addCommand(const std::string& name, const std::string& help, const Options& options,
+                       void (*perform)(const CommonOptions&, const Options&)) {
+    CLI::App& command = *app_.add_subcommand(name, help);
+    command.callback([this, &options, perform] { action_ = [this, &options, perform] { perform(common_, options); }; });
+    command
+        .add_option_function<std::vector<std::string>>(
+            "SOURCE",
+            [this](const std::vector<std::string>& paths) { common_.sources.paths.assign(paths.begin(), paths.end()); },
+            "Scripts, functions and packs")
+        ->type_name("");
+    command.option_defaults()->group("Common options");
+    command.add_option("--game", common_.sources.game, "Vanilla data: a jar, a folder, or an installed version")
+        ->type_name("PATH|VERSION");
+    command
+        .add_option("--settings", common_.settings,
+                    "Noise settings (default: the sources' only ones, else the overworld)")
+        ->type_name("ID");
+    command
+        .add_option("--function", common_.function, "A noise router field or a function id (default: final_density)")
+        ->type_name("NAME");
+    command.add_option("--seed", common_.seed, "As typed into the game (default: 0)");
+    addChoice(command, "--backend", common_.backend, {{"jit", Backend::Jit}, {"interp", Backend::Interpreter}},
+              "Default: jit");
+    command.add_option("--cpu", common_.cpu, "The processor to compile for, such as x86-64-v3 (default: this one)")
+        ->type_name("NAME");
+    addCount(command, "--threads", threads_, "Default: all cores");
+    command.add_flag_callback(
+        "--no-cache", [this] { common_.useCache = false; }, "Neither read nor write the kernel cache");
+    command.add_flag_callback(
+        "--no-optimise", [this] { common_.optimise = false; }, "Compute everything; the results are the same");
+    command.option_defaults()->group("Options");
+    return command;
+  }
+
+  void addEval() {
+    CLI::App& command = addCommand("eval", "Print the function's value at positions", eval_, evalCommand);
+    addView(command, eval_.view);
+    addNumbers(
+        command, "--at", "X,Y,Z", -kCoordinateLimit,
+        [this](Numbers at) { eval_.positions.push_back({at[0], at[1], at[2]}); },
+        "May be repeated; without it, 'x y z' lines are read from standard input")
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  }
+
+  void addChunk() {
+    CLI::App& command = addCommand("chunk", "Print a chunk's columns as runs of blocks", chunk_, chunkCommand);
+    command.add_option("--stage", "The blocks whose density is above 0")
+        ->check(CLI::IsMember({"solid"}).description(""))
+        ->type_name("solid");
+    addNumbers(
+        command, "--at", "CX,CZ", -kCoordinateLimit, [this](Numbers at) { chunk_ = {at[0], at[1]}; },
+        "The chunk (default: 0,0)");
+  }
+
+  void addBench() {
+    using enum BenchStage;
+    CLI::App& command = addCommand("bench", "Time a square of chunks", bench_, benchCommand);
+    addChoice(command, "--stage", bench_.stage,
+              {{"density", Density}, {"solid", Solid}, {"heights", Heights}, {"points", Points}}, "Default: solid");
+    addCount(command, "--side", bench_.side, "Chunks along each edge (default: 16)");
+    addCount(command, "--stride", bench_.stride, "From one chunk to the next (default: 1, adjacent)");
+    command.add_flag("--json", bench_.json, "Print the figures as JSON");
+  }
+
+  void addIr() {
+    CLI::App& command = addCommand("ir", "Show the function as it is compiled", ir_, irCommand);
+    addView(command, ir_.view);
+    addChoice(command, "--stage", ir_.goal,
+              {{"density", Goal::Values}, {"solid", Goal::Solid}, {"points", Goal::Points}},
+              "What to compile for (default: density)");
+    std::vector<std::pair<std::string, std::string>> passes;
+    for (std::string_view pass : ir::kPassNames) passes.emplace_back(pass, pass);
+    CLI::Option* after = addChoice(command, "--after", ir_.after, passes, "The pass to stop at (default: fold)");
+    CLI::Option* llvm = command.add_flag("--llvm", ir_.llvm, "Show LLVM's IR")->excludes(after);
+    command.add_flag("--asm", ir_.assembly, "Show the assembly")->excludes(after, llvm);
+  }
+
+  void addRender() {
+    CLI::App& command = addCommand("render", "Draw a shaded height map", render_, renderCommand);
+    command
+        .add_option_function<std::string>(
+            "-o,--output", [this](const std::string& path) { render_.output = path; }, "Default: terrain.png")
+        ->type_name("PNG");
+    addNumbers(
+        command, "--center", "X,Z", -kCoordinateLimit,
+        [this](Numbers at) { std::tie(render_.centerX, render_.centerZ) = std::pair(at[0], at[1]); }, "Default: 0,0");
+    addNumbers(
+        command, "--size", "W[,H]", 1,
+        [this](Numbers size) { std::tie(render_.width, render_.length) = std::pair(size.front(), size.back()); },
+        "In blocks (default: 1024)");
+    addCount(command, "--scale", render_.scale, "Blocks per pixel (default: 1)");
+  }
+
+  CLI::App app_{"Tuff compiles terrain from Lua or Minecraft data packs to vector code.", "tuff"};
+  std::function<void()> action_;
+  int32_t threads_ = tbb::this_task_arena::max_concurrency();
+  CommonOptions common_;
+  EvalOptions eval_;
+  ChunkOptions chunk_;
+  BenchOptions bench_;
+  IrOptions ir_;
+  RenderOptions render_;
+};
+
+}  // namespace
+}  // namespace tuff::tools
+
+int main(int argc, char** argv) {
+  using namespace tuff::tools;
+  try {
+    return CommandLine().run(argc, argv);
+  } catch (const UsageError& error) {
+    std::fprintf(stderr, "tuff: %s\nRun with --help for the options.\n", error.what());
+    return kBadUsage;
+  } catch (const tuff::frontend::InputError& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return kBadInput;
+  } catch (const std::logic_error& error) {
+    std::fprintf(stderr, "tuff: internal error: %s\nThis is a bug in Tuff. Please report it with the input.\n",
+                 error.what());
+    return kInternalError;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "tuff: error: %s\n", error.what());
+    return kBadInput;
+  }
+}

@@ -1,0 +1,40 @@
+#include "tools/png_writer.h"
+
+#include <png.h>
+
+#include <stdexcept>
+#include <string>
+
+namespace tuff::tools {
+
+PngWriter::Library::~Library() { png_destroy_write_struct(&png, &info); }
+
+PngWriter::PngWriter(OutputFile& file, uint32_t width, uint32_t height) {
+  const auto fail = [](png_structp, const char* message) {
+    throw std::runtime_error(std::string("cannot encode the picture: ") + message);
+  };
+  png_structp png = library_.png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, fail, nullptr);
+  library_.info = png_create_info_struct(png);
+  if (library_.info == nullptr) throw std::bad_alloc();
+  png_set_write_fn(
+      png, &file,
+      [](png_structp self, png_bytep bytes, size_t count) {
+        static_cast<OutputFile*>(png_get_io_ptr(self))->write(bytes, count);
+      },
+      [](png_structp) {});
+  png_set_IHDR(png, library_.info, width, height, 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+               PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+  // The defaults would take longer than generating the terrain.
+  png_set_compression_level(png, 1);
+  png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
+  png_write_info(png, library_.info);
+}
+
+void PngWriter::writeRow(std::span<const Rgb> row) {
+  static_assert(sizeof(Rgb) == 3);
+  png_write_row(library_.png, reinterpret_cast<png_const_bytep>(row.data()));
+}
+
+void PngWriter::finish() { png_write_end(library_.png, nullptr); }
+
+}  // namespace tuff::tools

@@ -1,0 +1,65 @@
+// What all commands share: loading the sources, and turning the common options into an engine.
+#pragma once
+
+#include <tbb/enumerable_thread_specific.h>
+
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+#include "frontend/workspace.h"
+#include "tools/engine.h"
+
+namespace tuff::tools {
+
+/// A command line that makes no sense.
+struct UsageError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct CommonOptions {
+  frontend::Sources sources;
+  std::optional<std::string> settings;
+  std::optional<std::string> function;
+  std::string seed = "0";
+  Backend backend = Backend::Jit;
+  std::string cpu;
+  bool optimise = true;
+  bool useCache = true;
+};
+
+class Session {
+ public:
+  /// Without sources or a game it loads the built-in desert. Warnings go to standard error.
+  explicit Session(const CommonOptions& options);
+
+  const CommonOptions& options() const { return options_; }
+  const frontend::World& world() const { return world_; }
+  const ir::Graph& function() const { return function_; }
+  int64_t seed() const { return seed_; }
+
+  ir::PipelineOptions pipelineFor(Goal goal, ir::View view) const {
+    return {.goal = goal, .view = view, .optimise = options_.optimise};
+  }
+  Engine compile(Goal goal, ir::View view = ir::View::Chunk) const;
+
+ private:
+  CommonOptions options_;
+  int64_t seed_;
+  frontend::Workspace workspace_;
+  frontend::World world_;
+  ir::Graph function_;
+};
+
+/// Makes each thread a sampler of its own when it first asks.
+class ThreadSamplers {
+ public:
+  ThreadSamplers(const Engine& engine, int64_t seed)
+      : samplers_([&engine, seed] { return engine.makeSampler(seed); }) {}
+  Sampler& local() { return *samplers_.local(); }
+
+ private:
+  tbb::enumerable_thread_specific<std::unique_ptr<Sampler>> samplers_;
+};
+
+}  // namespace tuff::tools
