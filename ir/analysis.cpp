@@ -33,9 +33,7 @@ std::vector<Bounds<Number>> operandBounds(const Graph& graph, const Node& node) 
 Range rangeOfPerlin(const Graph& graph, const Node& node) {
   if (!hasOrdinaryCoordinates(graph, node)) return kWild;
   double reach = 0;
-  for (const NoiseLayer& layer : graph.tables().stacks[node.attribute].layers) {
-    reach = addLayer(reach, layer.smear != 0 ? kSmearedPerlinBound : kPerlinBound, abs(layer.amplitude), layer.weight);
-  }
+  for (const NoiseLayer& layer : graph.tables().stacks[node.attribute].layers) reach = addReach(reach, layer);
   return reach <= bounds::tameLimit(node.type) ? Range{-reach, reach, 0} : kWild;
 }
 
@@ -82,6 +80,16 @@ Range rangeOf(const Graph& graph, const Node& node) {
     case OpKind::Marker: return graph[node.operands[0]].range;
     default: return toRange(bounds::ofPure<Number>(node.op, node.type, operandBounds(graph, node)));
   }
+}
+
+double addReach(double reach, const NoiseLayer& layer) {
+  return addLayer(reach, layer.smear != 0 ? kSmearedPerlinBound : kPerlinBound, abs(layer.amplitude), layer.weight);
+}
+
+bool isColumnPerlin(const Graph& stage, const Node& node) {
+  const auto isPerColumn = [&](Id id) { return stage[id].op == Op::ColumnInput || stage[id].op == Op::Constant; };
+  return node.op == Op::Perlin && isPerColumn(node.operands[1]) && stage[node.operands[2]].op == Op::RowInput &&
+         isPerColumn(node.operands[3]) && hasOrdinaryCoordinates(stage, node);
 }
 
 bool hasOrdinaryCoordinates(const Graph& graph, const Node& perlin) {

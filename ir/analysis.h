@@ -8,6 +8,12 @@ namespace tuff::ir {
 Axes axesOf(const Graph& graph, const Node& node);
 Range rangeOf(const Graph& graph, const Node& node);
 
+/// Adds a bound on a layer's magnitude, at ordinary coordinates.
+double addReach(double reach, const NoiseLayer& layer);
+
+/// Whether a node of a volume stage is a Perlin node with ordinary coordinates, of which x and z are the same in each
+/// row and y is the same in each lane.
+bool isColumnPerlin(const Graph& stage, const Node& node);
 /// Whether a Perlin node's coordinates are proven small enough that no cast saturates.
 bool hasOrdinaryCoordinates(const Graph& graph, const Node& perlin);
 

@@ -91,9 +91,8 @@ enum class OpKind : uint8_t {
   OP(RowInput,    "row_input",    Port,       "t",     kAxisY)                                                         \
   /* One corner of a cell: the attribute is 8 * slot + corner, with a bit each for x, y and z */                       \
   OP(CornerInput, "corner_input", Port,       "d",     kAxesXYZ)                                                       \
-  /* The corners around a block, mixed in the order that the name gives */                                             \
-  OP(MixXYZ,      "mix_xyz",      Port,       "d",     kAxesXYZ)                                                       \
-  OP(MixYXZ,      "mix_yxz",      Port,       "d",     kAxesXYZ)
+  /* The corners around a block, interpolated */                                                                       \
+  OP(MixedInput,  "mixed_input",  Port,       "d",     kAxesXYZ)
 // clang-format on
 
 enum class Op : uint8_t {

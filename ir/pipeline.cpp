@@ -1,6 +1,7 @@
 #include "ir/pipeline.h"
 
 #include "ir/passes/cell_tests.h"
+#include "ir/passes/extrema.h"
 #include "ir/passes/fold.h"
 #include "ir/passes/guards.h"
 #include "ir/passes/markers.h"
@@ -33,10 +34,10 @@ Schedule runPasses(const Graph& function, const PipelineOptions& options) {
 
   Schedule schedule = cutIntoStages(graph, options.goal);
   finished(schedule);
-  if (options.optimise && asksSolid) addCellTests(schedule);
+  if (options.optimise && options.goal != Goal::Points) addCellTests(schedule);
   finished(schedule);
   if (options.optimise) {
-    for (Graph& stage : schedule.stages) stage = guardCostlyOps(stage);
+    for (Graph& stage : schedule.stages) stage = relaxExtrema(guardCostlyOps(stage));
   }
   finished(schedule);
   return schedule;

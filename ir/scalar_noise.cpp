@@ -23,10 +23,11 @@ double sampleLayer(const SeededLayer& seeded, double x, double y, double z) {
   const LatticeAxis<double> alongZ = locate(z, 2);
   if (layer.smear != 0) alongY.offset = smearOffset(alongY.offset, y * layer.frequency, layer.smear);
 
-  const auto permute = [&](int index) -> int { return seeded.permutation[index]; };
-  const std::array<int, 4> edges = hashEdges(lowByte(alongX.cell), lowByte(alongY.cell), lowByte(alongZ.cell), permute);
+  const auto permute = [&](int a, int b) -> int { return seeded.permutation[a + b]; };
+  const std::array<int, 4> edges = hashEdges(lowByte(alongX.cell), lowByte(alongY.cell), permute);
   std::array<std::array<double, 3>, 8> gradients{};
-  for (int corner = 0; corner < 8; ++corner) gradients[corner] = gradient(permute(edges[corner % 4] + corner / 4) & 15);
+  for (int corner = 0; corner < 8; ++corner)
+    gradients[corner] = gradient(permute(edges[corner % 4], lowByte(alongZ.cell) + corner / 4) & 15);
   return perlin(gradients, alongX, alongY, alongZ);
 }
 

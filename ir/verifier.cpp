@@ -43,16 +43,16 @@ size_t slotCount(const Schedule& schedule, Stage stage, Op port) {
     return port == Op::LaneInput ? kFirstQuartSlot + quarts : 0;
   }
   const auto byStage = [&](Stage forCorners, Stage forBlocks, const std::vector<HullSource>& hulls) {
-    return stage == Stage::Corners  ? results(forCorners)
-           : stage == Stage::Blocks ? results(forBlocks)
-                                    : 2 * hulls.size();
+    return isCornerStage(stage) ? results(forCorners) : isBlockStage(stage) ? results(forBlocks) : 2 * hulls.size();
   };
   switch (port) {
     case Op::ColumnInput: return byStage(Stage::CornerColumns, Stage::BlockColumns, schedule.layout.columnHulls);
     case Op::RowInput: return byStage(Stage::CornerRows, Stage::BlockRows, schedule.layout.rowHulls);
-    case Op::CornerInput: return stage == Stage::FineCells ? 8 * results(Stage::Corners) : 0;
-    case Op::MixXYZ:
-    case Op::MixYXZ: return stage == Stage::Blocks ? results(Stage::Corners) : 0;
+    case Op::CornerInput:
+      return isCellStage(stage) && stage != Stage::CoarseCells
+                 ? 8 * (results(Stage::Corners) + results(Stage::Estimates))
+                 : 0;
+    case Op::MixedInput: return isBlockStage(stage) ? results(Stage::Corners) : 0;
     default: return 0;
   }
 }

@@ -11,6 +11,9 @@ namespace tuff::jit {
 /// The extra cache line keeps the same row of different buffers out of the same cache set.
 constexpr size_t bufferBytes(int lanes) { return sizeof(double) * kMaxRows * lanes + 64; }
 
+/// The number of a buffer that nothing writes, and which so holds zeros.
+constexpr size_t kZeroBuffer = 0;
+
 /// Truth values take a byte for each row, with a bit for each lane.
 class Buffer {
  public:
@@ -73,5 +76,14 @@ class FrameView {
 
   Array frame_;
 };
+
+using EntryBody = std::function<void(Function& f, const FrameView& frame, const Value& rows)>;
+
+/// Defines a function with the signature of `Kernel::Entry`.
+inline llvm::Function* defineEntry(const Unit& unit, const std::string& name, bool exported, const EntryBody& body) {
+  llvm::LLVMContext& context = unit.module.getContext();
+  return Function::define(unit, name, {llvm::PointerType::get(context, 0), llvm::Type::getInt64Ty(context)}, exported,
+                          [&](Function& f) { body(f, FrameView(f.parameter(0)), f.parameter(1)); });
+}
 
 }  // namespace tuff::jit

@@ -10,6 +10,7 @@
 #include <llvm/Support/BLAKE3.h>
 #include <llvm/Target/TargetMachine.h>
 
+#include "jit/interpolation.h"
 #include "jit/optimiser.h"
 #include "jit/stage_emitter.h"
 
@@ -17,15 +18,20 @@ namespace tuff::jit {
 namespace {
 
 ResultForm formOf(Stage stage, Goal goal) {
-  if (stage == Stage::CoarseCells || stage == Stage::FineCells) return ResultForm::RowMasks;
-  if (stage == Stage::Blocks && goal == Goal::Solid) return ResultForm::RowMasks;
-  return stage == Stage::Blocks || stage == Stage::Points ? ResultForm::FinalReals : ResultForm::Reals;
+  if (ir::isCellStage(stage) || (ir::isBlockStage(stage) && goal == Goal::Solid)) return ResultForm::RowMasks;
+  return ir::isBlockStage(stage) || stage == Stage::Points ? ResultForm::FinalReals : ResultForm::Reals;
+}
+
+/// Slots are numbered as they are first read, so a base reads only the first few.
+size_t countMixedSlots(const ir::Graph& stage) {
+  size_t count = 0;
+  for (ir::Id id : stage.ids()) {
+    if (stage[id].op == ir::Op::MixedInput) count = std::max<size_t>(count, stage[id].attribute + 1);
+  }
+  return count;
 }
 
 }  // namespace
-
-std::string runSymbol(Stage stage) { return fmt::format("tuff_{}", ir::nameOf(stage)); }
-std::string prepareSymbol(Stage stage) { return runSymbol(stage) + "_prepare"; }
 
 GeneratedCode::GeneratedCode(const ir::Schedule& schedule, const Target& target)
     : target_(target),
@@ -35,14 +41,24 @@ GeneratedCode::GeneratedCode(const ir::Schedule& schedule, const Target& target)
       module_(std::make_unique<llvm::Module>("tuff", *context_)) {
   module_->setTargetTriple(target.triple);
   module_->setDataLayout(machine_->createDataLayout());
-  Linkage linkage{.unit = {*module_, target_}, .program = program_};
+  const size_t interpolated = schedule.stages[Stage::Corners].results.size();
+  Linkage linkage{.unit = {*module_, target_}, .program = program_, .reservedBuffers = faceBuffer(interpolated)};
   for (Stage stage : ir::allStages()) {
     const ir::Graph& graph = schedule.stages[stage];
     if (graph.results.empty()) continue;
+    Kernel& kernel = program_.kernels[stage];
+    const auto entry = [&](Kernel::Entry Kernel::* member, std::string_view suffix) {
+      return entries_.emplace_back(EntryPoint{fmt::format("tuff_{}{}", ir::nameOf(stage), suffix), stage, member})
+          .symbol;
+    };
     StageEmitter emitter(linkage, graph, formOf(stage, schedule.layout.goal));
-    emitter.emitRun(runSymbol(stage));
-    program_.kernels[stage] = {.results = graph.results.size(),
-                               .rowNoiseBytes = emitter.emitPrepare(prepareSymbol(stage))};
+    emitter.emitRun(entry(&Kernel::run, ""));
+    kernel.results = graph.results.size();
+    kernel.rowNoiseBytes = emitter.rowNoiseSize();
+    if (kernel.rowNoiseBytes > 0) emitter.emitPrepare(entry(&Kernel::prepare, "_prepare"));
+    if (const size_t slots = countMixedSlots(graph); slots > 0) {
+      defineFaceKernel(linkage.unit, entry(&Kernel::mixFaces, "_faces"), schedule.order, slots);
+    }
   }
 }
 

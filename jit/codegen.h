@@ -13,8 +13,12 @@ class Module;
 
 namespace tuff::jit {
 
-std::string runSymbol(Stage stage);
-std::string prepareSymbol(Stage stage);
+/// A symbol of the generated code, and where its address belongs in the program.
+struct EntryPoint {
+  std::string symbol;
+  Stage stage;
+  Kernel::Entry Kernel::* member;
+};
 
 enum class Output : uint8_t { Object, Assembly, LlvmIr };
 
@@ -26,6 +30,7 @@ class GeneratedCode {
 
   /// Complete, except for the kernels' entry points.
   const Program& program() const { return program_; }
+  const std::vector<EntryPoint>& entryPoints() const { return entries_; }
   /// A digest of everything that decides the object code.
   std::string fingerprint() const;
   /// Optimises and translates the module, which uses it up.
@@ -34,6 +39,7 @@ class GeneratedCode {
  private:
   Target target_;
   Program program_;
+  std::vector<EntryPoint> entries_;
   std::unique_ptr<llvm::TargetMachine> machine_;
   std::unique_ptr<llvm::LLVMContext> context_;
   std::unique_ptr<llvm::Module> module_;

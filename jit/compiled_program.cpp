@@ -23,6 +23,7 @@ CompiledProgram::CompiledProgram(const ir::Schedule& schedule, const Target& tar
                                  const std::optional<KernelCache>& cache) {
   GeneratedCode code(schedule, target);
   program_ = code.program();
+  const std::vector<EntryPoint> entryPoints = code.entryPoints();
   const std::string fingerprint = cache ? code.fingerprint() : "";
   std::optional<std::string> object = cache ? cache->find(fingerprint) : std::nullopt;
   cameFromCache_ = object.has_value();
@@ -33,11 +34,8 @@ CompiledProgram::CompiledProgram(const ir::Schedule& schedule, const Target& tar
 
   jit_ = require(llvm::orc::LLJITBuilder().setPlatformSetUp(llvm::orc::setUpInactivePlatform).create());
   require(jit_->addObjectFile(llvm::MemoryBuffer::getMemBufferCopy(*object)));
-  const auto entry = [&](const std::string& symbol) { return require(jit_->lookup(symbol)).toPtr<Kernel::Entry>(); };
-  for (Stage stage : ir::allStages()) {
-    Kernel& kernel = program_.kernels[stage];
-    if (kernel.results > 0) kernel.run = entry(runSymbol(stage));
-    if (kernel.rowNoiseBytes > 0) kernel.prepare = entry(prepareSymbol(stage));
+  for (const EntryPoint& entry : entryPoints) {
+    program_.kernels[entry.stage].*entry.member = require(jit_->lookup(entry.symbol)).toPtr<Kernel::Entry>();
   }
 }
 

@@ -7,7 +7,7 @@
 namespace tuff::jit {
 namespace {
 
-/// For each byte of `SeededLayer::gradientPairs`, a word for each end of the edge. A gradient's components are 0, 1 or
+/// For each entry of `SeededLayer::gradientPairs`, a word for each end of the edge. A gradient's components are 0, 1 or
 /// -1, so the top 16 bits of each tell all of it, and a word holds all three.
 constexpr auto kPackedPairs = [] {
   const auto pack = [](int gradient) {
@@ -68,22 +68,23 @@ Value LayerView::accumulate(const Value& total, const Value& sample) const {
 
 Array LayerView::permutation() const { return bytes_.from(offsetof(SeededLayer, permutation)); }
 
-std::array<Value, 4> LayerView::edges(const Value& x, const Value& y, const Value& z) const {
-  return ir::hashEdges(x, y, z, [&](const Value& index) { return permutation()[index].to(index.type()); });
+std::array<Value, 4> LayerView::edges(const Value& x, const Value& y) const {
+  // Adding to the address in two steps leaves the second to the load itself.
+  return ir::hashEdges(x, y, [&](const Value& a, const Value& b) { return permutation().from(a)[b].to(a.type()); });
 }
 
 Gradients LayerView::gradients(std::span<const Value> x, std::span<const Value> y, std::span<const Value> z) const {
   Function& f = x[0].function();
-  const Array table = f.data("packed_gradient_pairs", std::as_bytes(std::span(kPackedPairs))).field(0, f.i64());
-  const Array pairs = bytes_.from(offsetof(SeededLayer, gradientPairs));
+  const Array table = f.data("packed_gradient_pairs", std::as_bytes(std::span(kPackedPairs)));
+  const Array pairs = bytes_.field(offsetof(SeededLayer, gradientPairs), f.builder().getInt16Ty());
 
   // Joining the even lanes' entries and the odd lanes' leaves an interleave within each 128 bits to sort them by end.
   std::array<std::array<std::vector<Value>, 2>, 4> entries;
   std::array<std::vector<int>, 2> picks;
   for (unsigned lane = 0; lane < f.lanes(); ++lane) {
-    const std::array<Value, 4> hashes = edges(x[lane], y[lane], z[lane]);
+    const std::array<Value, 4> hashes = edges(x[lane], y[lane]);
     for (int edge = 0; edge < 4; ++edge) {
-      entries[edge][lane % 2].push_back(table.from(pairs[hashes[edge]].to(f.i64()) * 2).load(2));
+      entries[edge][lane % 2].push_back(table.from(pairs.from(z[lane])[hashes[edge]]).field(0, f.i64()).load(2));
     }
     for (unsigned end = 0; end < 2; ++end)
       picks[end].push_back(static_cast<int>(lane % 2 * f.lanes() + lane / 2 * 2 + end));
@@ -102,10 +103,10 @@ Gradients LayerView::gradients(std::span<const Value> x, std::span<const Value> 
 Gradients LayerView::sharedGradients(const Value& x, const Value& y, const Value& z) const {
   Function& f = x.function();
   const Array table = f.data("gradients", std::as_bytes(std::span(kRealGradients))).field(0, f.f64());
-  const std::array<Value, 4> hashes = edges(x, y, z);
+  const std::array<Value, 4> hashes = edges(x, y);
   Gradients result;
   for (int corner = 0; corner < 8; ++corner) {
-    const Value hash = permutation().from(hashes[corner % 4])[corner / 4].to(f.i64());
+    const Value hash = permutation().from(z).from(hashes[corner % 4])[corner / 4].to(f.i64());
     const Array gradient = table.from((hash && hash.like(15)) * 4);
     for (int axis = 0; axis < 3; ++axis) result[corner][axis] = gradient[axis].splat(f.lanes());
   }

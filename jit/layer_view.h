@@ -30,7 +30,7 @@ class LayerView {
   Gradients sharedGradients(const Value& x, const Value& y, const Value& z) const;
 
  private:
-  std::array<Value, 4> edges(const Value& x, const Value& y, const Value& z) const;
+  std::array<Value, 4> edges(const Value& x, const Value& y) const;
 
   Array bytes_;
 };

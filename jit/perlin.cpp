@@ -43,9 +43,19 @@ void defineSum(Function& f, bool ordinary, bool smeared) {
       const auto add = [&](const Gradients& gradients) {
         out.storeRow(row, layer.accumulate(out.loadRow(row), ir::perlin(gradients, x, y, z)));
       };
-      const std::vector<Value> cellX = splitLanes(wrapCells(x.cell));
-      const std::vector<Value> cellY = splitLanes(wrapCells(y.cell));
-      add(layer.gradients(cellX, cellY, splitLanes(wrapCells(z.cell))));
+      const std::array cells{wrapCells(x.cell), wrapCells(y.cell), wrapCells(z.cell)};
+      // On a grid, the lanes of all but the finest layers are nearly always in one cell.
+      const Value key = cells[0] || shiftLeft(cells[1], cells[1].like(8)) || shiftLeft(cells[2], cells[2].like(16));
+      const auto apart = [&] {
+        const std::array lanes{splitLanes(cells[0]), splitLanes(cells[1]), splitLanes(cells[2])};
+        add(layer.gradients(lanes[0], lanes[1], lanes[2]));
+      };
+      const auto together = [&] {
+        const std::array first{cells[0].lane(0).to(f.i64()), cells[1].lane(0).to(f.i64()),
+                               cells[2].lane(0).to(f.i64())};
+        add(layer.sharedGradients(first[0], first[1], first[2]));
+      };
+      f.when(anyLane(!equal(key, key.lane(0))), apart, together);
     });
   });
 }

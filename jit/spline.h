@@ -7,9 +7,6 @@
 
 namespace tuff::jit {
 
-/// The number of a buffer that nothing writes, and which so holds zeros.
-constexpr size_t kZeroBuffer = 0;
-
 /// One routine serves every spline from a table, since packs have hundreds and LLVM's time is the author's wait.
 /// `operands` are the numbers of their buffers.
 void emitSpline(const FrameView& frame, const ir::Spline& spline, std::span<const size_t> operands, const Buffer& out,

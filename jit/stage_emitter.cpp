@@ -33,7 +33,7 @@ Array slotOf(const FrameView& frame, const double* Frame::* table, int64_t Frame
 }  // namespace
 
 StageEmitter::StageEmitter(Linkage& linkage, const ir::Graph& stage, ResultForm form)
-    : linkage_(linkage), stage_(stage), plan_(planSteps(stage)), form_(form), firstBuffer_(kZeroBuffer + 1) {}
+    : linkage_(linkage), stage_(stage), plan_(planSteps(stage)), form_(form), firstBuffer_(linkage.reservedBuffers) {}
 
 StageEmitter::StageEmitter(Linkage& linkage, const ir::Graph& stage, size_t firstBuffer, Enclosure enclosure)
     : linkage_(linkage),
@@ -42,12 +42,6 @@ StageEmitter::StageEmitter(Linkage& linkage, const ir::Graph& stage, size_t firs
       firstBuffer_(firstBuffer),
       enclosure_(std::move(enclosure)) {}
 
-llvm::Function* StageEmitter::defineEntry(const std::string& name, bool exported, const EntryBody& body) const {
-  llvm::LLVMContext& context = linkage_.unit.module.getContext();
-  return Function::define(linkage_.unit, name, {llvm::PointerType::get(context, 0), llvm::Type::getInt64Ty(context)},
-                          exported, [&](Function& f) { body(f, FrameView(f.parameter(0)), f.parameter(1)); });
-}
-
 void StageEmitter::emitInParts(const std::string& name, size_t count, const FrameView& frame, const Value& rows,
                                const std::function<void(size_t, const FrameView&, const Value&)>& emit) const {
   for (size_t first = 0; first < count; first += kMaxCallsInFunction) {
@@ -55,7 +49,8 @@ void StageEmitter::emitInParts(const std::string& name, size_t count, const Fram
       for (size_t i = first; i < std::min(count, first + kMaxCallsInFunction); ++i) emit(i, partFrame, partRows);
     };
     if (count <= kMaxCallsInFunction) return emitPart(rows.function(), frame, rows);
-    rows.function().call(defineEntry(name + ".part", false, emitPart), std::array{frame.pointer(), rows});
+    rows.function().call(defineEntry(linkage_.unit, name + ".part", false, emitPart),
+                         std::array{frame.pointer(), rows});
   }
 }
 
@@ -68,15 +63,15 @@ llvm::Function* StageEmitter::emitRun(const std::string& name) {
     const auto body = [&](Function&, const FrameView& loopFrame, const Value& loopRows) {
       emitLoop(step, loopFrame, loopRows);
     };
-    rows.function().call(defineEntry(name + ".loop", false, body), std::array{frame.pointer(), rows});
+    rows.function().call(defineEntry(linkage_.unit, name + ".loop", false, body), std::array{frame.pointer(), rows});
   };
-  return defineEntry(name, /*exported=*/!enclosure_, [&](Function&, const FrameView& frame, const Value& rows) {
-    emitInParts(name, plan_.steps.size(), frame, rows, emitStep);
-  });
+  return defineEntry(linkage_.unit, name, /*exported=*/!enclosure_,
+                     [&](Function&, const FrameView& frame, const Value& rows) {
+                       emitInParts(name, plan_.steps.size(), frame, rows, emitStep);
+                     });
 }
 
-size_t StageEmitter::emitPrepare(const std::string& name) {
-  if (rowNoise_.empty()) return 0;
+void StageEmitter::emitPrepare(const std::string& name) {
   const auto emitStack = [&](size_t number, const FrameView& frame, const Value& rows) {
     const auto [id, offset] = rowNoise_[number];
     const ir::Node& node = stage_[id];
@@ -85,10 +80,9 @@ size_t StageEmitter::emitPrepare(const std::string& name) {
                  slotOf(frame, &Frame::rows, &Frame::rowPitch, stage_[node.operands[2]].attribute),
                  frame(&Frame::rowNoise, byte).field(offset, byte).start(), rows);
   };
-  defineEntry(name, /*exported=*/true, [&](Function&, const FrameView& frame, const Value& rows) {
+  defineEntry(linkage_.unit, name, /*exported=*/true, [&](Function&, const FrameView& frame, const Value& rows) {
     emitInParts(name, rowNoise_.size(), frame, rows, emitStack);
   });
-  return rowNoiseBytes_;
 }
 
 void StageEmitter::emitLoop(const Step& step, const FrameView& frame, const Value& rows) const {
@@ -145,6 +139,7 @@ Value StageEmitter::loadLeaf(const ir::Node& leaf, const FrameView& frame, const
     case Op::ColumnInput: return column().load(f.lanes()).to(type);
     case Op::RowInput:
       return slotOf(frame, &Frame::rows, &Frame::rowPitch, leaf.attribute)[row].splat(f.lanes()).to(type);
+    case Op::MixedInput: return loadInterpolated(frame, leaf.attribute, row);
     case Op::CornerInput:
       return cornerRow(frame, f.integer(leaf.attribute / 8), row, static_cast<int>(leaf.attribute % 8)).load(f.lanes());
     default: throw InternalError("not a leaf of a stage");
@@ -157,8 +152,6 @@ void StageEmitter::emitRoutine(Id id, const FrameView& frame, const Value& rows)
   switch (node.op) {
     case Op::Perlin: return emitPerlinCall(id, frame, rows);
     case Op::Search: return emitSearchCall(id, frame, rows);
-    case Op::MixXYZ: return emitInterpolation(frame, ir::MixOrder::XYZ, node.attribute, out, rows);
-    case Op::MixYXZ: return emitInterpolation(frame, ir::MixOrder::YXZ, node.attribute, out, rows);
     case Op::Spline: {
       std::vector<size_t> operands;
       for (Id operand : node.operands) operands.push_back(bufferNumber(operand));
@@ -205,7 +198,7 @@ void StageEmitter::emitSearchCall(Id id, const FrameView& frame, const Value& ro
   llvm::Function* test = StageEmitter(linkage_, search.test, descending + 1, enclosure).emitRun("search_test");
 
   llvm::Function* descend =
-      defineEntry("search", false, [&](Function& f, const FrameView& inner, const Value& innerRows) {
+      defineEntry(linkage_.unit, "search", false, [&](Function& f, const FrameView& inner, const Value& innerRows) {
         emitSearch({.descent = search.descent,
                     .guard = guardOf(node, inner),
                     .upperBound = bufferOf(node.operands[1], inner),

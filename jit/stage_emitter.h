@@ -14,6 +14,8 @@ struct Linkage {
   Unit unit;
   /// Gains the noise stacks and the scratch memory that the stages need.
   Program& program;
+  /// The first buffers, which keep their contents between kernels.
+  size_t reservedBuffers = 0;
   /// By stack, the place of its first layer in `Frame::layers`.
   std::map<uint64_t, size_t> firstLayers;
   size_t layerCount = 0;
@@ -33,8 +35,9 @@ class StageEmitter {
   StageEmitter(Linkage& linkage, const ir::Graph& stage, ResultForm form);
 
   llvm::Function* emitRun(const std::string& name);
-  /// Call it after `emitRun`. Returns the bytes of row noise, and emits nothing if that is 0.
-  size_t emitPrepare(const std::string& name);
+  /// These two are for after `emitRun`.
+  size_t rowNoiseSize() const { return rowNoiseBytes_; }
+  void emitPrepare(const std::string& name);
 
  private:
   /// The test of a search takes its inputs from buffers of the stage around it, and leaves its result in another.
@@ -45,8 +48,6 @@ class StageEmitter {
 
   StageEmitter(Linkage& linkage, const ir::Graph& stage, size_t firstBuffer, Enclosure enclosure);
 
-  using EntryBody = std::function<void(Function& f, const FrameView& frame, const Value& rows)>;
-  llvm::Function* defineEntry(const std::string& name, bool exported, const EntryBody& body) const;
   void emitInParts(const std::string& name, size_t count, const FrameView& frame, const Value& rows,
                    const std::function<void(size_t, const FrameView&, const Value&)>& emit) const;
 

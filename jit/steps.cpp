@@ -103,14 +103,6 @@ std::vector<size_t> findLastReads(const ir::Graph& stage, const std::vector<Step
 
 }  // namespace
 
-bool isLeaf(const ir::Node& node) { return node.operands.empty() && node.op != Op::MixXYZ && node.op != Op::MixYXZ; }
-
-bool isColumnPerlin(const ir::Graph& stage, const ir::Node& node) {
-  const auto isPerColumn = [&](Id id) { return stage[id].op == Op::ColumnInput || stage[id].op == Op::Constant; };
-  return node.op == Op::Perlin && isPerColumn(node.operands[1]) && stage[node.operands[2]].op == Op::RowInput &&
-         isPerColumn(node.operands[3]) && ir::hasOrdinaryCoordinates(stage, node);
-}
-
 bool hasGuard(const ir::Graph& stage, const ir::Node& node) { return stage[node.operands[0]].constant() != 1.0; }
 
 StepPlan planSteps(const ir::Graph& stage) {

@@ -29,9 +29,7 @@ struct StepPlan {
 StepPlan planSteps(const ir::Graph& stage);
 
 /// Constants and inputs, which any step can read for itself.
-bool isLeaf(const ir::Node& node);
-/// Whether a Perlin node suits `emitColumnPerlin`.
-bool isColumnPerlin(const ir::Graph& stage, const ir::Node& node);
+inline bool isLeaf(const ir::Node& node) { return node.operands.empty(); }
 bool hasGuard(const ir::Graph& stage, const ir::Node& node);
 
 }  // namespace tuff::jit

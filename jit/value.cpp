@@ -70,8 +70,8 @@ Value Value::to(llvm::Type* element) const {
   llvm::Type* target = type()->getWithNewType(element);
   if (target == type()) return *this;
   if (element->isIntegerTy(1)) return like(0) < *this;
-  // Bytes are table entries, and the only integers that are unsigned.
-  const bool isSigned = type()->getScalarSizeInBits() > 8;
+  // Only the narrow integers, which are table entries, are unsigned.
+  const bool isSigned = type()->getScalarSizeInBits() > 16;
   const auto cast = llvm::CastInst::getCastOpcode(value_, isSigned, target, /*DstIsSigned=*/true);
   llvm::Value* converted = builder.CreateCast(cast, value_, target);
   // Lanes whose results are discarded may hold anything, and must not make the rest undefined.

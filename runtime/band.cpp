@@ -55,16 +55,20 @@ void Band::cutSlabs(int32_t first) {
 
 void Band::prepareNoise(Machine& machine) {
   Frame frame = machine.frame();
-  if (const Kernel& corners = machine.kernel(Stage::Corners); corners.prepare != nullptr) {
-    cornerNoise_.reserve(corners.rowNoiseBytes);
-    bindCorners(frame);
-    corners.prepare(&frame, firstRows(cornerRows()));
-  }
-  if (const Kernel& blocks = machine.kernel(Stage::Blocks); blocks.prepare != nullptr) {
-    for (size_t slab = 0; slab < slabs_.size(); ++slab) {
-      slabs_[slab].rowNoise.reserve(blocks.rowNoiseBytes);
-      bindBlocks(frame, slab);
-      blocks.prepare(&frame, firstRows(slabs_[slab].count));
+  for (size_t i = 0; i < 2; ++i) {
+    const Stage cornerStage = i == 0 ? Stage::Corners : Stage::Estimates;
+    if (const Kernel& kernel = machine.kernel(cornerStage); kernel.prepare != nullptr) {
+      cornerNoise_[i].reserve(kernel.rowNoiseBytes);
+      bindCorners(frame, cornerStage);
+      kernel.prepare(&frame, firstRows(cornerRows()));
+    }
+    const Stage blockStage = i == 0 ? Stage::Blocks : Stage::BaseBlocks;
+    if (const Kernel& kernel = machine.kernel(blockStage); kernel.prepare != nullptr) {
+      for (Slab& slab : slabs_) {
+        slab.rowNoise[i].reserve(kernel.rowNoiseBytes);
+        bindBlocks(frame, blockStage, slab);
+        kernel.prepare(&frame, firstRows(slab.count));
+      }
     }
   }
 }
@@ -84,24 +88,15 @@ void Band::takeHulls(const Layout& layout) {
   }
 }
 
-void Band::bindCorners(Frame& frame) {
+void Band::bindCorners(Frame& frame, Stage stage) {
   frame.rows = cornerValues_.at(0);
   frame.rowPitch = cornerValues_.pitch();
-  frame.rowNoise = cornerNoise_.data();
+  frame.rowNoise = cornerNoise_[stage == Stage::Corners ? 0 : 1].data();
 }
 
 void Band::bindCells(Frame& frame) const {
   frame.rows = hulls_.at(0);
   frame.rowPitch = hulls_.pitch();
-}
-
-void Band::bindBlocks(Frame& frame, size_t slab) {
-  const int32_t first = slabs_[slab].firstInBand;
-  frame.rows = blockValues_.at(first);
-  frame.rowPitch = blockValues_.pitch();
-  frame.rowNoise = slabs_[slab].rowNoise.data();
-  frame.cellOfRow = slabs_[slab].cellOfRow.data();
-  frame.fractionY = &fractions_[first];
 }
 
 }  // namespace tuff

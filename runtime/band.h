@@ -19,7 +19,8 @@ struct Slab {
   RowMask cells = 0;
   std::array<RowMask, kMaxRows> rowsOfCell{};
   std::array<uint8_t, kMaxRows> cellOfRow{};
-  Storage rowNoise;
+  /// For `Stage::Blocks` and `Stage::BaseBlocks`.
+  std::array<Storage, 2> rowNoise;
 
   RowMask rowsOf(RowMask someCells) const;
 };
@@ -34,12 +35,18 @@ class Band {
   size_t cornerRows() const { return axis_.corners.size(); }
   /// The corner rows that are the floor of a cell with blocks in it.
   RowMask cells() const { return cells_; }
-  const std::vector<Slab>& slabs() const { return slabs_; }
+  std::vector<Slab>& slabs() { return slabs_; }
 
   /// Each of these points a frame at the per-row inputs of a volume stage.
-  void bindCorners(Frame& frame);
+  void bindCorners(Frame& frame, Stage stage);
   void bindCells(Frame& frame) const;
-  void bindBlocks(Frame& frame, size_t slab);
+  void bindBlocks(Frame& frame, Stage stage, Slab& slab) const {
+    frame.rows = blockValues_.at(slab.firstInBand);
+    frame.rowPitch = blockValues_.pitch();
+    frame.rowNoise = slab.rowNoise[stage == Stage::Blocks ? 0 : 1].data();
+    frame.cellOfRow = slab.cellOfRow.data();
+    frame.fractionY = &fractions_[slab.firstInBand];
+  }
 
  private:
   void evaluateRows(Machine& machine);
@@ -51,11 +58,12 @@ class Band {
   AxisCells axis_;
   RowMask cells_ = 0;
   std::vector<Slab> slabs_;
-  std::vector<double> fractions_;
+  std::pmr::vector<double> fractions_;
   Table cornerValues_;
   Table blockValues_;
   Table hulls_;
-  Storage cornerNoise_;
+  /// For `Stage::Corners` and `Stage::Estimates`.
+  std::array<Storage, 2> cornerNoise_;
 };
 
 }  // namespace tuff

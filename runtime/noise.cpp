@@ -18,7 +18,8 @@ void drawLattice(Random& random, SeededLayer& seeded) {
   for (uint32_t i = 0; i < kPeriod; ++i) std::swap(permutation[i], permutation[i + random.nextBelow(kPeriod - i)]);
   std::copy_n(permutation.begin(), kPeriod, permutation.begin() + kPeriod);
   for (size_t i = 0; i < permutation.size(); ++i) {
-    seeded.gradientPairs[i] = static_cast<uint8_t>((permutation[i] & 15) | (permutation[(i + 1) % kPeriod] << 4));
+    seeded.gradientPairs[i] =
+        static_cast<uint16_t>((permutation[i] & 15) << 4 | (permutation[(i + 1) % kPeriod] & 15) << 8);
   }
 }
 

@@ -57,8 +57,9 @@ struct alignas(64) SeededLayer {
   static constexpr int kTableSize = 512;
 
   std::array<uint8_t, kTableSize> permutation{};
-  /// The gradient numbers of entries i and i + 1, a nibble each: one load serves both ends of an edge along z.
-  std::array<uint8_t, kTableSize> gradientPairs{};
+  /// The gradient numbers of entries i and i + 1, a nibble each, so that one load serves both ends of an edge along z.
+  /// They are shifted up by four bits, which makes them offsets into a table of 16-byte entries.
+  std::array<uint16_t, kTableSize> gradientPairs{};
   std::array<double, 3> origin{};
   NoiseLayer layer;
 };

@@ -26,14 +26,17 @@ enum class Stage : uint8_t {
   QuartColumns,   ///< Flat: what `flat_cache` holds for blocks.
   CornerColumns,  ///< Flat: what corners need that ignores y.
   CornerRows,     ///< Flat: what corners need that depends only on y.
+  Estimates,      ///< Volume: the heaviest layers of the corners' noises.
   Corners,        ///< Volume: the arguments of `interpolated`.
   BlockColumns,   ///< Flat: what blocks need that ignores y.
   BlockRows,      ///< Flat: what blocks need that depends only on y.
+  CoarseCells,    ///< Volume: what can be told of a whole cell without its corners.
+  MediumCells,    ///< Volume: the same, from their estimates.
+  FineCells,      ///< Volume: the same, from the corners.
   Blocks,         ///< Volume: the function, or whether it is above 0.
-  CoarseCells,    ///< Volume: whether a cell is surely or possibly solid, judged without its corners.
-  FineCells,      ///< Volume: the same, judged from its corners.
+  BaseBlocks,     ///< Volume: a part of `Blocks` that is all of it in most cells.
 };
-constexpr size_t kStageCount = 10;
+constexpr size_t kStageCount = 13;
 
 template <class T>
 struct PerStage : std::array<T, kStageCount> {
@@ -44,7 +47,7 @@ struct PerStage : std::array<T, kStageCount> {
 /// The input slots of a flat stage. `BlockColumns` finds the results of `QuartColumns` after the coordinates.
 enum FlatSlot : uint8_t { kSlotX, kSlotY, kSlotZ, kFirstQuartSlot };
 /// The results of a cell stage.
-enum CellSlot : uint8_t { kSurelySolid, kPossiblySolid };
+enum CellSlot : uint8_t { kSurelySolid, kPossiblySolid, kOnlyBase, kCellSlotCount };
 
 /// A kernel's arguments. Pitches count elements.
 struct Frame {
@@ -65,7 +68,8 @@ struct Frame {
   int64_t resultPitch = 0;
   int64_t resultRowPitch = 0;
 
-  /// The results of `Stage::Corners`. A cell goes by the column and row of its lowest corner.
+  /// The results of `Stage::Corners`, and then those of `Stage::Estimates`.
+  /// A cell goes by the column and row of its lowest corner.
   const double* corners = nullptr;
   int64_t cornerPitch = 0;
   int64_t cornerRowPitch = 0;
@@ -88,6 +92,9 @@ struct Kernel {
   Entry run = nullptr;
   /// To be called whenever the seed or the heights of the rows change, with all the rows. May be null.
   Entry prepare = nullptr;
+  /// Interpolates along x and y, into scratch memory that `run` reads. The result serves every vector of columns that
+  /// differs only in where along z it is in its cells. Null if the stage reads nothing that is interpolated.
+  Entry mixFaces = nullptr;
   size_t results = 0;
   size_t rowNoiseBytes = 0;
 };

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory_resource>
 #include <vector>
 
 #include "runtime/program.h"
@@ -14,7 +15,8 @@ constexpr size_t roundUp(size_t count, size_t multiple) { return (count + multip
 /// The lowest `count` rows.
 constexpr RowMask firstRows(size_t count) { return count >= kMaxRows ? ~RowMask{0} : (RowMask{1} << count) - 1; }
 
-/// Zeroed memory that is aligned for any vector, and only grows.
+/// Zeroed memory that is aligned for any vector, and only grows. Like all that kernels address by computed
+/// offsets it comes from the default memory resource, which tests surround with guard pages.
 class Storage {
  public:
   void reserve(size_t bytes) {
@@ -27,7 +29,7 @@ class Storage {
   struct alignas(64) Line {
     std::array<double, 8> values;
   };
-  std::vector<Line> lines_;
+  std::pmr::vector<Line> lines_;
 };
 
 /// Slots of equal length, each padded to whole vectors.

@@ -30,6 +30,7 @@ void Tile::enter(const Box& box, int32_t firstX, int32_t firstZ, int32_t size) {
   z_.cover(zs, layout.cell.width, needsFarCorners(zs));
 
   listBlockColumns(xs, zs, static_cast<size_t>(firstZ) * box.x.size + firstX, box.x.size);
+  findStrips();
   evaluateLattice(Stage::CornerColumns, x_, z_, cornerValues_);
   if (machine_.has(Stage::QuartColumns)) spreadQuarts(xs, zs);
   machine_.runFlat(Stage::BlockColumns, blockInputs_, blockColumns(), blockValues_);
@@ -47,19 +48,22 @@ void Tile::listBlockColumns(const Extent& xs, const Extent& zs, size_t firstInBo
   const std::vector<double> fractionsX = fractionsOf(xs, machine_.layout().cell.width);
   const std::vector<double> fractionsZ = fractionsOf(zs, machine_.layout().cell.width);
 
+  const auto lanes = static_cast<int32_t>(machine_.lanes());
   int32_t column = 0;
   for (const AxisCells::Run& zRun : z_.runs) {
     for (const AxisCells::Run& xRun : x_.runs) {
       const int32_t corner = zRun.corner * static_cast<int32_t>(x_.corners.size()) + xRun.corner;
       cellColumns_.push_back({.corner = corner, .first = column, .count = zRun.count * xRun.count});
-      for (int32_t z = zRun.first; z < zRun.first + zRun.count; ++z) {
-        for (int32_t x = xRun.first; x < xRun.first + xRun.count; ++x, ++column) {
-          cellOfColumn_[column] = corner;
-          columnInBox_[column] = firstInBox + z * boxWidth + x;
-          blockInputs_[kSlotX][column] = xs[x];
-          blockInputs_[kSlotZ][column] = zs[z];
-          fractions_[kSlotX][column] = fractionsX[x];
-          fractions_[kSlotZ][column] = fractionsZ[z];
+      for (int32_t left = xRun.first, end = left + xRun.count; left < end; left += lanes) {
+        for (int32_t z = zRun.first; z < zRun.first + zRun.count; ++z) {
+          for (int32_t x = left; x < std::min(left + lanes, end); ++x, ++column) {
+            cellOfColumn_[column] = corner;
+            columnInBox_[column] = firstInBox + z * boxWidth + x;
+            blockInputs_[kSlotX][column] = xs[x];
+            blockInputs_[kSlotZ][column] = zs[z];
+            fractions_[kSlotX][column] = fractionsX[x];
+            fractions_[kSlotZ][column] = fractionsZ[z];
+          }
         }
       }
     }
@@ -67,6 +71,21 @@ void Tile::listBlockColumns(const Extent& xs, const Extent& zs, size_t firstInBo
   for (size_t spare = count; spare < padded; ++spare) {
     cellOfColumn_[spare] = cellOfColumn_[count - 1];
     fractions_[kSlotX][spare] = fractions_[kSlotZ][spare] = 0;
+  }
+}
+
+void Tile::findStrips() {
+  const size_t lanes = machine_.lanes();
+  const double* fractions = fractions_[kSlotX];
+  strips_.clear();
+  for (size_t first = 0; first < blockColumns(); first += lanes) {
+    bool continues = first > 0;
+    for (size_t column = first; continues && column < first + lanes; ++column) {
+      continues =
+          cellOfColumn_[column] == cellOfColumn_[column - lanes] && fractions[column] == fractions[column - lanes];
+    }
+    if (!continues) strips_.push_back({.first = first});
+    strips_.back().end = std::min(first + lanes, blockColumns());
   }
 }
 

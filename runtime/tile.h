@@ -18,6 +18,12 @@ class Tile {
     int32_t count = 0;
   };
 
+  /// Vectors of block columns that follow one another along z through the same cells, and so share their faces.
+  struct Strip {
+    size_t first = 0;
+    size_t end = 0;
+  };
+
   explicit Tile(Machine& machine) : machine_(machine) {}
 
   /// Moves to the `size` by `size` columns of `box` that start at the given indices, and evaluates the column stages.
@@ -28,6 +34,7 @@ class Tile {
   int32_t cornerStepX() const { return x_.farStep; }
   int32_t cornerStepZ() const { return z_.farStep * static_cast<int32_t>(x_.corners.size()); }
   const std::vector<CellColumn>& cellColumns() const { return cellColumns_; }
+  const std::vector<Strip>& strips() const { return strips_; }
   /// Defined for the spare lanes of the last vector too.
   int32_t cellOf(size_t blockColumn) const { return cellOfColumn_[blockColumn]; }
   size_t columnInBox(size_t blockColumn) const { return columnInBox_[blockColumn]; }
@@ -49,6 +56,7 @@ class Tile {
   }
 
   void listBlockColumns(const Extent& xs, const Extent& zs, size_t firstInBox, size_t boxWidth);
+  void findStrips();
   void evaluateLattice(Stage stage, const AxisCells& x, const AxisCells& z, Table& results);
   void spreadQuarts(const Extent& xs, const Extent& zs);
   void takeHulls();
@@ -57,7 +65,8 @@ class Tile {
   AxisCells x_;
   AxisCells z_;
   std::vector<CellColumn> cellColumns_;
-  std::vector<int32_t> cellOfColumn_;
+  std::vector<Strip> strips_;
+  std::pmr::vector<int32_t> cellOfColumn_;
   std::vector<size_t> columnInBox_;
   Table latticePositions_;
   Table blockInputs_;

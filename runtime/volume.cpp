@@ -9,8 +9,10 @@ namespace {
 
 // A height map descends this many undecided cells at a time. Each descent sets every noise up again, and each cell
 // below the surface is wasted.
-constexpr int kFirstDescent = 7;
-constexpr int kLaterDescent = 3;
+constexpr int kFirstDescent = 3;
+/// Estimates pay only in the air above the surface, so a height map makes them for this many of the highest cells.
+constexpr int kEstimatedCells = 10;
+constexpr int kLaterDescent = 2;
 
 /// The rows from the `count`th highest one of `rows` upwards.
 RowMask downToHighest(RowMask rows, int count) {
@@ -18,15 +20,32 @@ RowMask downToHighest(RowMask rows, int count) {
   return rows == 0 ? ~RowMask{0} : ~(std::bit_floor(rows) - 1);
 }
 
+/// Copies two neighbouring lanes of each row to a column each. Taking two rows at a time halves the stores.
+void splitColumns(const double* in, size_t pitch, size_t rows, double* first, double* second) {
+  using Pair = double __attribute__((vector_size(16), aligned(8), may_alias));
+  size_t row = 0;
+  for (; row + 1 < rows; row += 2) {
+    const Pair lower = *reinterpret_cast<const Pair*>(in + row * pitch);
+    const Pair upper = *reinterpret_cast<const Pair*>(in + (row + 1) * pitch);
+    *reinterpret_cast<Pair*>(first + row) = Pair{lower[0], upper[0]};
+    *reinterpret_cast<Pair*>(second + row) = Pair{lower[1], upper[1]};
+  }
+  if (row < rows) {
+    first[row] = in[row * pitch];
+    second[row] = in[row * pitch + 1];
+  }
+}
+
 }  // namespace
 
 void Volume::begin(Band& band) {
   const size_t columns = roundUp(tile_.cornerColumns(), kMaxLanes);
   verdicts_.assign(columns, {});
-  knownCorners_.assign(columns / machine_.lanes(), 0);
+  for (std::vector<RowMask>& known : knownCorners_) known.assign(columns / machine_.lanes(), 0);
+  blocks_.reshape(2, kMaxRows * machine_.lanes());
   // Cell stages run on whole vectors, so they read the far corners of cells that do not exist.
-  corners_.reshape(machine_.kernel(Stage::Corners).results, columns * band.cornerRows(),
-                   tile_.cornerStepZ() + tile_.cornerStepX());
+  corners_.reshape(machine_.kernel(Stage::Corners).results + machine_.kernel(Stage::Estimates).results,
+                   columns * band.cornerRows(), tile_.cornerStepZ() + tile_.cornerStepX());
   frame_ = machine_.frame();
   frame_.cornerPitch = corners_.pitch();
   frame_.cornerRowPitch = static_cast<int64_t>(columns);
@@ -41,7 +60,7 @@ void Volume::openAllCells(const Band& band) {
 void Volume::settleCells(Stage stage, const Band& band) {
   if (!machine_.has(stage)) return;
   const size_t lanes = machine_.lanes();
-  std::array<std::array<RowMask, kMaxLanes>, 2> results{};
+  std::array<std::array<RowMask, kMaxLanes>, kCellSlotCount> results{};
   band.bindCells(frame_);
   frame_.results = results.data();
   frame_.resultPitch = kMaxLanes;
@@ -51,17 +70,19 @@ void Volume::settleCells(Stage stage, const Band& band) {
     for (const Verdict& verdict : verdicts) rows |= verdict.open;
     if (rows == 0) continue;
     tile_.bindCells(frame_, first);
-    frame_.corners = stage == Stage::FineCells ? corners_.at(first) : nullptr;
+    frame_.corners = stage != Stage::CoarseCells ? corners_.at(first) : nullptr;
     machine_.kernel(stage).run(&frame_, rows);
     for (size_t lane = 0; lane < lanes; ++lane) {
       verdicts[lane].solid |= verdicts[lane].open & results[kSurelySolid][lane];
       verdicts[lane].open &= results[kPossiblySolid][lane] & ~results[kSurelySolid][lane];
+      verdicts[lane].onlyBase = results[kOnlyBase][lane];
     }
   }
 }
 
-void Volume::evaluateCornersOfOpenCells(Band& band) {
-  if (!machine_.has(Stage::Corners)) return;
+void Volume::evaluateCornersOfOpenCells(Stage stage, Band& band) {
+  if (!machine_.has(stage)) return;
+  const bool isExact = stage == Stage::Corners;
   const size_t lanes = machine_.lanes();
   const int32_t stepX = tile_.cornerStepX();
   const int32_t stepZ = tile_.cornerStepZ();
@@ -71,69 +92,90 @@ void Volume::evaluateCornersOfOpenCells(Band& band) {
     for (int32_t step : {0, stepX, stepZ, stepX + stepZ}) wantedCorners_[cell.corner + step] |= open | (open << 1);
   }
 
-  band.bindCorners(frame_);
+  band.bindCorners(frame_, stage);
   frame_.resultPitch = frame_.cornerPitch;
   frame_.resultRowPitch = frame_.cornerRowPitch;
   for (size_t first = 0; first < tile_.cornerColumns(); first += lanes) {
-    RowMask& known = knownCorners_[first / lanes];
+    RowMask& known = knownCorners_[isExact ? 0 : 1][first / lanes];
     RowMask rows = 0;
     for (RowMask wanted : std::span(&wantedCorners_[first], lanes)) rows |= wanted & ~known;
     if (rows == 0) continue;
     known |= rows;
     tile_.bindCorners(frame_, first);
-    frame_.results = corners_[0] + first;
-    machine_.kernel(Stage::Corners).run(&frame_, rows);
+    frame_.results = corners_[isExact ? 0 : machine_.kernel(Stage::Corners).results] + first;
+    machine_.kernel(stage).run(&frame_, rows);
   }
 }
 
+void Volume::estimateOpenCells(Band& band) {
+  evaluateCornersOfOpenCells(Stage::Estimates, band);
+  settleCells(Stage::MediumCells, band);
+}
+
 void Volume::refineOpenCells(Band& band) {
-  evaluateCornersOfOpenCells(band);
+  evaluateCornersOfOpenCells(Stage::Corners, band);
   settleCells(Stage::FineCells, band);
+}
+
+Volume::Lanes Volume::spreadToBlocks(const Tile::Strip& strip, const Slab& slab) const {
+  Lanes blocks;
+  for (size_t lane = 0; lane < machine_.lanes(); ++lane) {
+    const int32_t cell = tile_.cellOf(strip.first + lane);
+    const Verdict& cells = verdicts_[cell];
+    const bool repeats = lane > 0 && cell == tile_.cellOf(strip.first + lane - 1);
+    blocks[lane] =
+        repeats ? blocks[lane - 1]
+                : Verdict{slab.rowsOf(cells.solid), slab.rowsOf(cells.open), slab.rowsOf(cells.open & cells.onlyBase)};
+  }
+  return blocks;
+}
+
+/// Evaluates the open rows of each vector of a strip, and then calls `take(first column, count, rows of the base)`.
+template <class Take>
+void Volume::evaluateBlocks(Band& band, Slab& slab, const Tile::Strip& strip, const Lanes& blocks, Take take) {
+  RowMask open = 0;
+  RowMask whole = 0;
+  for (const Verdict& lane : std::span(blocks).first(machine_.lanes())) {
+    open |= lane.open;
+    whole |= lane.open & ~lane.onlyBase;
+  }
+  const RowMask base = open & ~whole;
+  frame_.corners = corners_.at(0);
+  frame_.resultRowPitch = static_cast<int64_t>(machine_.lanes());
+  for (size_t first = strip.first; first < strip.end; first += machine_.lanes()) {
+    const auto run = [&](Stage stage, RowMask rows, size_t slot) {
+      const Kernel& kernel = machine_.kernel(stage);
+      tile_.bindBlocks(frame_, first);
+      band.bindBlocks(frame_, stage, slab);
+      frame_.results = blocks_[slot];
+      if (first == strip.first && kernel.mixFaces != nullptr) kernel.mixFaces(&frame_, rows);
+      kernel.run(&frame_, rows);
+    };
+    if (whole != 0) run(Stage::Blocks, whole, 0);
+    if (base != 0) run(Stage::BaseBlocks, base, machine_.layout().goal == Goal::Solid ? 1 : 0);
+    take(first, std::min(machine_.lanes(), strip.end - first), base);
+  }
 }
 
 /// Evaluates the blocks of open cells, and calls `sink(column in box, slab, its solid rows)`.
 template <class Sink>
 void Volume::findSolidBlocks(Band& band, Sink sink) {
-  const size_t lanes = machine_.lanes();
-  const std::vector<Slab>& slabs = band.slabs();
-  std::array<RowMask, kMaxLanes> results{};
-  std::array<int32_t, kMaxLanes> cellInLane{};
-  cellInLane.fill(-1);
-  blockVerdicts_.resize(slabs.size() * lanes);
-  frame_.corners = corners_.at(0);
-  frame_.results = results.data();
-
-  for (size_t first = 0; first < tile_.blockColumns(); first += lanes) {
+  const auto maskIn = [&](size_t slot, size_t lane) { return std::bit_cast<RowMask>(blocks_[slot][lane]); };
+  for (const Tile::Strip& strip : tile_.strips()) {
     RowMask notAir = 0;
-    for (size_t lane = 0; lane < lanes; ++lane) {
-      const int32_t cell = tile_.cellOf(first + lane);
-      const Verdict verdict = verdicts_[cell];
+    for (size_t lane = 0; lane < machine_.lanes(); ++lane) {
+      const Verdict& verdict = verdicts_[tile_.cellOf(strip.first + lane)];
       notAir |= verdict.solid | verdict.open;
-      if (cell == cellInLane[lane]) continue;
-      cellInLane[lane] = cell;
-      for (size_t slab = 0; slab < slabs.size(); ++slab) {
-        Verdict* spread = &blockVerdicts_[slab * lanes + lane];
-        *spread = lane > 0 && cell == cellInLane[lane - 1]
-                      ? spread[-1]
-                      : Verdict{slabs[slab].rowsOf(verdict.solid), slabs[slab].rowsOf(verdict.open)};
-      }
     }
-
-    tile_.bindBlocks(frame_, first);
-    const size_t usedLanes = std::min(lanes, tile_.blockColumns() - first);
-    for (size_t slab = 0; slab < slabs.size(); ++slab) {
-      if ((notAir & slabs[slab].cells) == 0) continue;
-      const std::span verdicts(&blockVerdicts_[slab * lanes], usedLanes);
-      RowMask open = 0;
-      for (const Verdict& verdict : verdicts) open |= verdict.open;
-      if (open != 0) {
-        band.bindBlocks(frame_, slab);
-        machine_.kernel(Stage::Blocks).run(&frame_, open);
-      }
-      for (size_t lane = 0; lane < usedLanes; ++lane) {
-        sink(tile_.columnInBox(first + lane), slabs[slab],
-             verdicts[lane].solid | (verdicts[lane].open & results[lane]));
-      }
+    for (Slab& slab : band.slabs()) {
+      if ((notAir & slab.cells) == 0) continue;
+      const Lanes blocks = spreadToBlocks(strip, slab);
+      evaluateBlocks(band, slab, strip, blocks, [&](size_t first, size_t count, RowMask base) {
+        for (size_t lane = 0; lane < count; ++lane) {
+          const RowMask found = (maskIn(0, lane) & ~base) | (maskIn(1, lane) & base);
+          sink(tile_.columnInBox(first + lane), slab, blocks[lane].solid | (blocks[lane].open & found));
+        }
+      });
     }
   }
 }
@@ -141,23 +183,17 @@ void Volume::findSolidBlocks(Band& band, Sink sink) {
 void Volume::values(Band& band, const Box& box, std::span<double> out) {
   begin(band);
   openAllCells(band);
-  evaluateCornersOfOpenCells(band);
-
-  const size_t lanes = machine_.lanes();
-  alignas(64) std::array<double, size_t{kMaxRows} * kMaxLanes> results;
-  frame_.corners = corners_.at(0);
-  frame_.results = results.data();
-  frame_.resultRowPitch = static_cast<int64_t>(lanes);
-  for (size_t first = 0; first < tile_.blockColumns(); first += lanes) {
-    tile_.bindBlocks(frame_, first);
-    for (size_t index = 0; index < band.slabs().size(); ++index) {
-      const Slab& slab = band.slabs()[index];
-      band.bindBlocks(frame_, index);
-      machine_.kernel(Stage::Blocks).run(&frame_, firstRows(slab.count));
-      for (size_t lane = 0; lane < std::min(lanes, tile_.blockColumns() - first); ++lane) {
-        double* column = &out[tile_.columnInBox(first + lane) * box.y.size + slab.firstInBox];
-        for (int32_t row = 0; row < slab.count; ++row) column[row] = results[row * lanes + lane];
-      }
+  refineOpenCells(band);
+  for (const Tile::Strip& strip : tile_.strips()) {
+    for (Slab& slab : band.slabs()) {
+      evaluateBlocks(band, slab, strip, spreadToBlocks(strip, slab), [&](size_t first, size_t count, RowMask /*base*/) {
+        const auto destination = [&](size_t lane) {
+          return lane < count ? &out[tile_.columnInBox(first + lane) * box.y.size + slab.firstInBox] : spare_.data();
+        };
+        for (size_t lane = 0; lane < count; lane += 2) {
+          splitColumns(blocks_[0] + lane, machine_.lanes(), slab.count, destination(lane), destination(lane + 1));
+        }
+      });
     }
   }
 }
@@ -166,6 +202,7 @@ void Volume::solid(Band& band, const Box& box, std::span<uint64_t> out) {
   begin(band);
   openAllCells(band);
   settleCells(Stage::CoarseCells, band);
+  estimateOpenCells(band);
   refineOpenCells(band);
   findSolidBlocks(band, [out, words = box.wordsPerColumn()](size_t column, const Slab& slab, RowMask solid) {
     const auto first = static_cast<size_t>(slab.firstInBox);
@@ -192,6 +229,14 @@ void Volume::heights(Band& band, const Box& box, std::span<int32_t> out) {
     if (!isFinished(cell)) verdicts_[cell.corner].open = band.cells();
   }
   settleCells(Stage::CoarseCells, band);
+  dropHiddenCells();
+  unexplored_ = verdicts_;
+  for (size_t cell = 0; cell < verdicts_.size(); ++cell) {
+    verdicts_[cell].open &= downToHighest(verdicts_[cell].open, kEstimatedCells);
+    unexplored_[cell].open &= ~verdicts_[cell].open;
+  }
+  estimateOpenCells(band);
+  for (size_t cell = 0; cell < verdicts_.size(); ++cell) verdicts_[cell].open |= unexplored_[cell].open;
   dropHiddenCells();
   unexplored_ = verdicts_;
 

@@ -26,13 +26,20 @@ class Volume {
   struct Verdict {
     RowMask solid = 0;
     RowMask open = 0;
+    /// Where `Stage::BaseBlocks` will do.
+    RowMask onlyBase = 0;
   };
+  using Lanes = std::array<Verdict, kMaxLanes>;
 
   void begin(Band& band);
   void openAllCells(const Band& band);
   void settleCells(Stage stage, const Band& band);
-  void evaluateCornersOfOpenCells(Band& band);
+  void evaluateCornersOfOpenCells(Stage stage, Band& band);
+  void estimateOpenCells(Band& band);
   void refineOpenCells(Band& band);
+  Lanes spreadToBlocks(const Tile::Strip& strip, const Slab& slab) const;
+  template <class Take>
+  void evaluateBlocks(Band& band, Slab& slab, const Tile::Strip& strip, const Lanes& blocks, Take take);
   template <class Sink>
   void findSolidBlocks(Band& band, Sink sink);
 
@@ -40,14 +47,16 @@ class Volume {
   const Tile& tile_;
   Frame frame_;
   Table corners_;
+  /// A block stage's results for one vector of columns, in a slot for each stage if they are masks.
+  Table blocks_;
+  /// Takes the values of a lane that is past the last column.
+  std::array<double, kMaxRows> spare_{};
   /// These three go by corner column.
   std::vector<Verdict> verdicts_;
   std::vector<Verdict> unexplored_;
   std::vector<RowMask> wantedCorners_;
-  /// For each vector of corner columns, the rows that `corners_` holds.
-  std::vector<RowMask> knownCorners_;
-  /// For each lane and slab, the verdict spread from cells to blocks.
-  std::vector<Verdict> blockVerdicts_;
+  /// For each vector of corner columns, the rows that `corners_` holds of `Stage::Corners` and `Stage::Estimates`.
+  std::array<std::vector<RowMask>, 2> knownCorners_;
 };
 
 }  // namespace tuff

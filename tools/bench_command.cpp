@@ -18,6 +18,25 @@ constexpr int32_t kChunksTogether = 4;
 /// The `points` stage samples this many random blocks of each chunk.
 constexpr size_t kPointsPerChunk = 256;
 
+// Counting is part of the time, as it is in a user's program, which would be compiled for its processor.
+#ifdef __x86_64__
+#define TUFF_FOR_THIS_CPU [[gnu::target_clones("avx2", "default")]]
+#else
+#define TUFF_FOR_THIS_CPU
+#endif
+
+TUFF_FOR_THIS_CPU int64_t countAboveZero(std::span<const double> values) {
+  int64_t count = 0;
+  for (double value : values) count += value > 0 ? 1 : 0;
+  return count;
+}
+
+TUFF_FOR_THIS_CPU int64_t countBits(std::span<const uint64_t> masks) {
+  int64_t count = 0;
+  for (uint64_t mask : masks) count += std::popcount(mask);
+  return count;
+}
+
 /// One thread's output memory.
 class Worker {
  public:
@@ -27,7 +46,7 @@ class Worker {
       case BenchStage::Density:
         values_.resize(box.volume());
         sampler.values(box, values_);
-        return countSolidValues();
+        return countAboveZero(values_);
       case BenchStage::Points: return samplePoints(sampler, box);
       case BenchStage::Solid: return fillSolid(sampler, box);
       case BenchStage::Heights: return findHeights(sampler, box);
@@ -36,16 +55,10 @@ class Worker {
   }
 
  private:
-  int64_t countSolidValues() const {
-    return std::ranges::count_if(values_, [](double value) { return value > 0; });
-  }
-
   int64_t fillSolid(Sampler& sampler, const Box& box) {
     masks_.resize(box.columns() * box.wordsPerColumn());
     sampler.solid(box, masks_);
-    int64_t count = 0;
-    for (uint64_t mask : masks_) count += std::popcount(mask);
-    return count;
+    return countBits(masks_);
   }
 
   int64_t findHeights(Sampler& sampler, const Box& box) {
@@ -63,7 +76,7 @@ class Worker {
     for (Position& position : positions_) position = {pick(box.x), pick(box.y), pick(box.z)};
     values_.resize(positions_.size());
     sampler.points(positions_, values_);
-    return countSolidValues();
+    return countAboveZero(values_);
   }
 
   std::vector<double> values_;

@@ -10,8 +10,13 @@
 namespace tuff::ir {
 
 template <class F>
+F advance(const F& t, const F& start, const F& rise) {
+  return start + t * rise;
+}
+
+template <class F>
 F mix(const F& t, const F& a, const F& b) {
-  return a + t * (b - a);
+  return advance(t, a, b - a);
 }
 
 /// NaN passes through. `low` may not be above `high`.
@@ -72,16 +77,20 @@ F composite(Op op, std::span<const F> operands) {
 
 enum class MixOrder : uint8_t { XYZ, YXZ };
 
-/// Interpolates between a cell's corners, numbered with a bit each for x, y and z, from the lowest bit up.
+/// Interpolates along x and y between four corners, numbered with a bit for x and then one for y.
+template <class F>
+F mixFace(MixOrder order, const F* corners, const F& tx, const F& ty) {
+  const bool xFirst = order == MixOrder::XYZ;
+  const F near = mix(xFirst ? tx : ty, corners[0], corners[xFirst ? 1 : 2]);
+  const F far = mix(xFirst ? tx : ty, corners[xFirst ? 2 : 1], corners[3]);
+  return mix(xFirst ? ty : tx, near, far);
+}
+
+/// The same for a whole cell, whose corners have a third bit for z.
 template <class F>
 F mixCorners(MixOrder order, const std::array<F, 8>& corners, const F& tx, const F& ty, const F& tz) {
-  const auto face = [&](int first) {
-    const F* c = &corners[first];
-    return order == MixOrder::XYZ ? mix(ty, mix(tx, c[0], c[1]), mix(tx, c[2], c[3]))
-                                  : mix(tx, mix(ty, c[0], c[2]), mix(ty, c[1], c[3]));
-  };
-  const F near = face(0);
-  return mix(tz, near, face(4));
+  const F near = mixFace(order, &corners[0], tx, ty);
+  return mix(tz, near, mixFace(order, &corners[4], tx, ty));
 }
 
 }  // namespace tuff::ir

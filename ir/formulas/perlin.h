@@ -58,13 +58,13 @@ F smearOffset(const F& offset, const F& scaled, const F& step) {
   return offset - floor(limit / step + static_cast<double>(1e-7F)) * step;
 }
 
-/// For each of a cell's four edges along z, numbered by x and then y, where its near end's hash is in the doubled
-/// permutation. The far end's is next to it. Cell numbers are below 256.
+/// The hashes of a cell's four edges along z, numbered by x and then y. Permuting a hash plus a z gives that corner's
+/// gradient. `permute(a, b)` is the doubled permutation at a + b, and cell numbers are below 256.
 template <class Int, class Permute>
-std::array<Int, 4> hashEdges(const Int& x, const Int& y, const Int& z, Permute permute) {
-  const Int near = permute(x) + y;
-  const Int far = permute(x + 1) + y;
-  return {permute(near) + z, permute(far) + z, permute(near + 1) + z, permute(far + 1) + z};
+std::array<Int, 4> hashEdges(const Int& x, const Int& y, Permute permute) {
+  const Int near = permute(x, like(x, 0));
+  const Int far = permute(x, like(x, 1));
+  return {permute(near, y), permute(far, y), permute(near, y + 1), permute(far, y + 1)};
 }
 
 /// `gradients` go by corner, as for `mixCorners`.

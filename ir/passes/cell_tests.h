@@ -4,11 +4,16 @@
 
 namespace tuff::ir {
 
-/// Adds the stages that settle a whole cell as solid or as air, by interval arithmetic over the block stage.
+/// Adds the stages that judge a whole cell at once, by interval arithmetic over the block stage.
 ///
-/// Both know the extremes over the cell of every per-column and per-row value, and of noise only its range. The coarse
-/// one bounds what is interpolated from the corner stage's formulas, so that a settled cell needs no corners at all.
-/// The fine one reads the corners, between which every interpolated value lies (see `rangeOf`).
+/// Each knows the extremes over the cell of every per-column and per-row value. They differ in how they bound what is
+/// interpolated, which lies between its corners (see `rangeOf`):
+/// - the coarse test, from the corner stage's formulas and the ranges of its noises, so it needs no corners at all;
+/// - the medium test, the same with estimates of the heaviest noises;
+/// - the fine test, from the corners themselves.
+///
+/// Terrain tends to be a base that other things are cut from or added to, each of which is absent from most cells. So
+/// the base alone becomes `Stage::BaseBlocks`, and the fine test also finds the cells where it is the whole result.
 void addCellTests(Schedule& schedule);
 
 }  // namespace tuff::ir

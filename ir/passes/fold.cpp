@@ -91,6 +91,7 @@ Value simplify(Builder& builder, const Node& node, std::span<const Value> operan
           a.node().op == Op::Convert && a.type() == Type::F64 && a.operand(0).type() == node.type;
       return undoesWidening ? a.operand(0) : none;
     }
+    case Op::Less: return a.is(kInfinity) || b.is(-kInfinity) ? a.truth(false) : none;
     case Op::And:
     case Op::Or: return simplifyLogic(node.op, a, b);
     case Op::Neg:

@@ -10,15 +10,32 @@ namespace tuff::ir {
 namespace {
 
 // A guard compares values that are known already with the ranges of those that are not. For an op with this many
-// layers it also pays to bound the unknown ones at run time, over so many nodes at most.
-constexpr size_t kLayersWorthBounding = 8;
-constexpr int kBoundingBudget = 96;
+// layers it also pays to follow its own range at run time, through so many of the nodes that depend on it.
+constexpr size_t kLayersWorthFollowing = 8;
+constexpr size_t kFollowedNodes = 24;
+
+using Users = std::vector<std::vector<Id>>;
+
+/// The pure nodes that depend on an op most directly.
+std::vector<Id> nodesToFollow(const Graph& graph, const Users& users, Id op) {
+  if (graph[op].op == Op::Perlin && graph.tables().stacks[graph[op].attribute].layers.size() < kLayersWorthFollowing)
+    return {};
+  std::vector<Id> followed{op};
+  for (size_t next = 0; next < followed.size(); ++next) {
+    for (Id user : users[followed[next]]) {
+      if (followed.size() > kFollowedNodes) return followed;
+      if (graph[user].kind() == OpKind::Pure && std::ranges::count(followed, user) == 0) followed.push_back(user);
+    }
+  }
+  return followed;
+}
 
 /// Builds the guard of one op.
 class GuardBuilder {
  public:
-  GuardBuilder(const Graph& graph, const Demand& demand, Builder& builder, std::span<const Value> known, int budget)
-      : graph_(graph), demand_(demand), builder_(builder), known_(known), budget_(budget) {}
+  GuardBuilder(const Graph& graph, const Demand& demand, Builder& builder, std::span<const Value> known,
+               std::vector<Id> followed)
+      : graph_(graph), demand_(demand), builder_(builder), known_(known), followed_(std::move(followed)) {}
 
   Value holds(Demand::ScopeId id) {
     if (id == Demand::kAlways) return builder_.constant(1, Type::Bool);
@@ -26,9 +43,8 @@ class GuardBuilder {
     const Demand::Scope& scope = demand_[id];
     Value result = builder_.constant(0, Type::Bool);
     if (scope.alternatives.empty()) {
-      // The nearest use has the first call on the budget.
-      const Value nearest = matters(scope.use);
-      result = holds(scope.outer) && nearest;
+      const Value outer = holds(scope.outer);
+      result = outer && matters(scope.use);
     }
     for (Demand::ScopeId alternative : scope.alternatives) result = result || holds(alternative);
     return scopes_[id] = result;
@@ -40,8 +56,7 @@ class GuardBuilder {
     if (node.op == Op::Constant) return staticBounds(builder_, node);
     if (known_[id].isSet()) return enclosedBounds(node, known_[id], known_[id]);
     if (const auto found = bounds_.find(id); found != bounds_.end()) return found->second;
-    if (node.kind() != OpKind::Pure || budget_ == 0) return staticBounds(builder_, node);
-    --budget_;
+    if (node.kind() != OpKind::Pure || std::ranges::count(followed_, id) == 0) return staticBounds(builder_, node);
     std::vector<ValueBounds> operands;
     for (Id operand : node.operands) operands.push_back(boundsOf(operand));
     return bounds_[id] = derivedBounds(builder_, node, operands);
@@ -57,7 +72,7 @@ class GuardBuilder {
       case Op::Or: return !operand(1 - use.operand).lo;
       case Op::MulOrZero: {
         const ValueBounds factor = operand(0);
-        return !bounds::ofComparison(Op::Equal, factor, bounds::exactly(factor.lo.like(0))).lo;
+        return !(equal(factor.lo, 0) && equal(factor.hi, 0) && !factor.wild);
       }
       case Op::Less:
       case Op::LessEqual: {
@@ -102,22 +117,20 @@ class GuardBuilder {
   const Demand& demand_;
   Builder& builder_;
   std::span<const Value> known_;
-  int budget_;
+  std::vector<Id> followed_;
   std::unordered_map<Demand::ScopeId, Value> scopes_;
   std::unordered_map<Id, ValueBounds> bounds_;
 };
-
-int budgetFor(const Graph& graph, const Node& node) {
-  const bool isLight =
-      node.op == Op::Perlin && graph.tables().stacks[node.attribute].layers.size() < kLayersWorthBounding;
-  return isLight ? 0 : kBoundingBudget;
-}
 
 }  // namespace
 
 Graph guardCostlyOps(const Graph& graph) {
   const Demand demand(graph);
   const std::vector<bool> isCostly = dependsOn(graph, OpKind::Guarded);
+  Users users(graph.size());
+  for (Id id : graph.ids()) {
+    for (Id operand : graph[id].operands) users[operand].push_back(id);
+  }
   Builder builder(graph.emptySibling(), Folding::On);
   std::vector<Value> known(graph.size());
   // Whatever is cheap throughout can serve every guard, wherever it stands.
@@ -127,7 +140,8 @@ Graph guardCostlyOps(const Graph& graph) {
       const Node& node = graph[id];
       std::vector<Value> operands = mapOperands(node, known);
       if (node.kind() == OpKind::Guarded) {
-        operands[0] = GuardBuilder(graph, demand, builder, known, budgetFor(graph, node)).holds(demand.scopeOf(id));
+        operands[0] =
+            GuardBuilder(graph, demand, builder, known, nodesToFollow(graph, users, id)).holds(demand.scopeOf(id));
       }
       known[id] = builder.copy(node, operands);
     }

@@ -39,9 +39,8 @@ class Stager {
         return builder.port(port, results_[from].slotOf(value), node.type, node.range);
       };
       if (node.op == Op::Interpolated) {
-        const Interpolation& how = graph_.tables().interpolations[node.attribute];
-        adoptCell({how.width, how.height});
-        return read(how.order == MixOrder::XYZ ? Op::MixXYZ : Op::MixYXZ, Stage::Corners, node.operands[0]);
+        adopt(graph_.tables().interpolations[node.attribute]);
+        return read(Op::MixedInput, Stage::Corners, node.operands[0]);
       }
       if ((node.axes & kAxisY) == 0) return read(Op::ColumnInput, columns, id);
       return node.axes == kAxisY ? read(Op::RowInput, rows, id) : Value{};
@@ -64,13 +63,16 @@ class Stager {
     });
   }
 
-  void adoptCell(CellShape cell) {
-    check(results_[Stage::Corners].ids().empty() || cell == schedule_.layout.cell, "all cells have one shape");
-    schedule_.layout.cell = cell;
+  void adopt(const Interpolation& how) {
+    check(interpolation_.value_or(how) == how, "a function interpolates in one way");
+    interpolation_ = how;
+    schedule_.layout.cell = {how.width, how.height};
+    schedule_.order = how.order;
   }
 
   const Graph& graph_;
   Schedule schedule_;
+  std::optional<Interpolation> interpolation_;
   PerStage<Slots> results_;
 };
 
