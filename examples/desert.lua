@@ -54,10 +54,10 @@ local dry_river = df.cache_2d(df.clamp(river + drifts, -0.07, 0.01))
 local pebbles = map("spaghetti_2d", 20)
 
 -- Three kinds of land, from dry to damp.
-local desert = line(dunes - dry_river * 0.25, 1, 0.275)
+local desert = line(dunes + dry_river * -0.25, 1, 0.275)
 
 local channel = df.spline(river, { { -0.02, 0 }, { 0.01, line(pebbles, 0.015, -0.02) } })
-local fringe = line(0.4 * (dunes + channel) - dry_river * 0.2, 1, 0.18)
+local fringe = line(0.4 * (dunes + channel) + dry_river * -0.2, 1, 0.18)
 
 local mounds = (df.clamp(map("ice", 0.4), 0, 0.5) + df.clamp(map("badlands_surface", 0.75), 0.05, 0.7)) * 0.075
 local ponds = df.spline(map("surface_secondary", 0.4), { { -1, -0.04 }, { -0.3, 0 }, { 0.5, 0.8, slope = 1 } })

@@ -83,7 +83,7 @@ enum class OpKind : uint8_t {
   /* The same with the test outlined: the upper bound, then the values that the test captures */                       \
   OP(Search,      "search",       Guarded,    "dbd.*", 0)                                                              \
   OP(Interpolated, "interpolated", Marker,    "rr",    kAxesXYZ)                                                       \
-  OP(FlatCache,   "flat_cache",   Marker,     "rr",    0)                                                              \
+  OP(FlatCache,   "flat_cache",   Marker,     "rr",    kAxesXZ)                                                        \
   /* cache_2d, cache_once and cache_all_in_cell, which have no effect on values */                                     \
   OP(Cache,       "cache",        Marker,     "rr",    0)                                                              \
   OP(LaneInput,   "lane_input",   Port,       "t",     kAxesXYZ)                                                       \

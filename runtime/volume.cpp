@@ -11,7 +11,7 @@ namespace {
 // below the surface is wasted.
 constexpr int kFirstDescent = 3;
 /// Estimates pay only in the air above the surface, so a height map makes them for this many of the highest cells.
-constexpr int kEstimatedCells = 10;
+constexpr int kEstimatedCells = 8;
 constexpr int kLaterDescent = 2;
 
 /// The rows from the `count`th highest one of `rows` upwards.

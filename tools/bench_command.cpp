@@ -13,8 +13,9 @@
 namespace tuff::tools {
 namespace {
 
-/// Adjacent chunks are asked for in squares of this side, as a region would be.
-constexpr int32_t kChunksTogether = 4;
+/// Adjacent chunks are asked for in squares, as a region would be: of a tile's size, or less if their output would
+/// not stay in the processor's cache.
+constexpr int32_t chunksTogether(BenchStage stage) { return stage == BenchStage::Density ? 2 : 4; }
 /// The `points` stage samples this many random blocks of each chunk.
 constexpr size_t kPointsPerChunk = 256;
 
@@ -105,7 +106,7 @@ void benchCommand(const CommonOptions& common, const BenchOptions& options) {
   const Stopwatch working;
   ThreadSamplers samplers(engine, session.seed());
   tbb::enumerable_thread_specific<Worker> workers;
-  const int32_t together = options.stride == 1 ? kChunksTogether : 1;
+  const int32_t together = options.stride == 1 ? chunksTogether(options.stage) : 1;
   const int64_t squares = (side + together - 1) / together;
   std::atomic<int64_t> blocks = 0;
   tbb::parallel_for(int64_t{0}, squares * squares, [&](int64_t square) {

@@ -11,7 +11,7 @@ end
 ---Refuses a table of options that has a key outside `known`.
 ---@param what string Names the function in the message.
 ---@param options table
----@param known string[]
+---@param known (string|integer)[]
 function arguments.check_keys(what, options, known)
   if type(options) ~= "table" then
     arguments.fail("%s expects a table of options, got %s", what, type(options))

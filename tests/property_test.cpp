@@ -1,0 +1,163 @@
+// Random graphs must give the interpreter's bits however they are evaluated. A failure names its round.
+#include <set>
+
+#include "ir/passes/fold.h"
+#include "ir/passes/markers.h"
+#include "ir/printer.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/guard_pages.h"
+#include "tests/support/random_graph.h"
+
+namespace tuff::test {
+namespace {
+
+using ir::View;
+
+std::vector<Position> randomPositions(Dice& dice, int count) {
+  std::vector<Position> positions(count);
+  for (Position& position : positions) position = dice.position();
+  return positions;
+}
+
+TEST(RandomGraphs, ReachEveryOpAndEveryStage) {
+  std::set<ir::Op> ops;
+  std::set<Stage> stages;
+  const auto note = [&](const ir::Graph& graph) {
+    for (ir::Id id : graph.ids()) ops.insert(graph[id].op);
+  };
+  for (int round = 0; round < 60; ++round) {
+    Dice dice(round);
+    const ir::Graph graph = randomGraph(dice);
+    note(graph);
+    for (Goal goal : {Goal::Points, Goal::Solid}) {
+      const ir::Schedule schedule = ir::runPasses(graph, {.goal = goal});
+      for (Stage stage : ir::allStages()) {
+        note(schedule.stages[stage]);
+        if (!schedule.stages[stage].results.empty()) stages.insert(stage);
+      }
+    }
+  }
+  for (const ir::OpInfo& info : ir::kOps) EXPECT_TRUE(ops.contains(info.op)) << info.name;
+  for (Stage stage : ir::allStages()) EXPECT_TRUE(stages.contains(stage)) << ir::nameOf(stage);
+}
+
+TEST(RandomGraphs, KeepTheirBitsThroughMarkersAndFolding) {
+  for (int round = 0; round < rounds(600); ++round) {
+    Dice dice(round);
+    const ir::Graph graph = randomGraph(dice);
+    const std::vector<Position> positions = randomPositions(dice, 8);
+    const View view = dice.among({View::Point, View::Chunk});
+    const ir::Graph folded = ir::fold(ir::resolveMarkers(graph, view));
+    ASSERT_TRUE(sameBits(pointsOf(interpreted(graph, view), positions), pointsOf(interpreted(folded, view), positions)))
+        << "round " << round;
+  }
+}
+
+TEST(RandomGraphs, StayWithinTheirRanges) {
+  int tameNodes = 0;
+  for (int round = 0; round < rounds(150); ++round) {
+    Dice dice(round);
+    ir::Graph graph = randomGraph(dice);
+    const std::vector<Position> positions = randomPositions(dice, 12);
+    for (ir::Id id : graph.ids()) {
+      const ir::Node& node = graph[id];
+      if (!node.isTame() || node.op == ir::Op::Constant) continue;
+      ++tameNodes;
+      graph.results = {id};
+      for (double value : pointsOf(interpreted(graph), positions, round)) {
+        ASSERT_TRUE(node.range.lo <= value && value <= node.range.hi) << "round " << round << ": " << value << " from\n"
+                                                                      << ir::print(graph);
+      }
+    }
+  }
+  EXPECT_GT(tameNodes, 2000);
+}
+
+struct Machine {
+  std::string name;
+  std::string cpu;
+  /// 0 for the processor's own.
+  int lanes = 0;
+  /// Each machine plays other rounds, to cover more graphs in the same time.
+  int firstRound = 0;
+};
+
+std::ostream& operator<<(std::ostream& stream, const Machine& machine) { return stream << machine.name; }
+
+class CompiledGraphs : public testing::TestWithParam<Machine> {
+ protected:
+  void SetUp() override {
+    try {
+      target_ = jit::Target::runnable(GetParam().cpu);
+    } catch (const std::invalid_argument& error) {
+      GTEST_SKIP() << error.what();
+    }
+    if (GetParam().lanes != 0) target_.lanes = GetParam().lanes;
+  }
+
+  void checkRound(int round) {
+    Dice dice(round);
+    const ir::Graph graph = randomGraph(dice);
+    const int64_t seed = dice.seed();
+    const View view = dice.oneIn(5) ? View::Point : View::Chunk;
+    const bool optimise = !dice.oneIn(4);
+    const tools::Engine reference = interpreted(graph, view);
+    const auto compile = [&](Goal goal) {
+      return tools::Engine(graph, {.pipeline = {goal, view, optimise}, .target = target_});
+    };
+    const GuardPages guards(dice.among({GuardPages::Side::Before, GuardPages::Side::After}));
+    SCOPED_TRACE("round " + std::to_string(round));
+
+    const std::vector<Position> positions = randomPositions(dice, dice.among({1, 5, 67, 530}));
+    ASSERT_TRUE(sameBits(pointsOf(reference, positions, seed), pointsOf(compile(Goal::Points), positions, seed)));
+
+    // One sampler serves several boxes, so that it meets its own stale data.
+    const tools::Engine forValues = compile(Goal::Values);
+    const tools::Engine forSolid = compile(Goal::Solid);
+    const std::unique_ptr<Sampler> valueSampler = forValues.makeSampler(seed);
+    const std::unique_ptr<Sampler> solidSampler = forSolid.makeSampler(seed);
+    for (int i = 0; i < 3; ++i) {
+      const Box box = randomBox(dice);
+      const std::vector<double> expected = valuesOf(reference, box, seed);
+      std::vector<uint64_t> expectedSolid(box.columns() * box.wordsPerColumn());
+      std::vector<int32_t> expectedHeights(box.columns(), kNoHeight);
+      for (size_t block = 0; block < expected.size(); ++block) {
+        const size_t column = block / box.y.size;
+        const auto row = static_cast<int32_t>(block % box.y.size);
+        if (!(expected[block] > 0)) continue;
+        expectedSolid[column * box.wordsPerColumn() + row / 64] |= uint64_t{1} << (row % 64);
+        expectedHeights[column] = box.y[row];
+      }
+
+      std::vector<double> values(expected.size());
+      std::vector<uint64_t> solid(expectedSolid.size());
+      std::vector<int32_t> heights(expectedHeights.size());
+      valueSampler->values(box, values);
+      solidSampler->solid(box, solid);
+      solidSampler->heights(box, heights);
+      ASSERT_TRUE(sameBits(expected, values));
+      ASSERT_EQ(expectedSolid, solid);
+      ASSERT_EQ(expectedHeights, heights);
+    }
+    EXPECT_GT(guards.allocations(), 0);
+  }
+
+ private:
+  jit::Target target_;
+};
+
+TEST_P(CompiledGraphs, GiveTheInterpretersBits) {
+  const int first = GetParam().firstRound;
+  for (int round = first; round < first + rounds(first == 0 ? 60 : 20); ++round)
+    ASSERT_NO_FATAL_FAILURE(checkRound(round));
+}
+
+INSTANTIATE_TEST_SUITE_P(, CompiledGraphs,
+                         testing::Values(Machine{"native", ""}, Machine{"two_lanes", "", 2, 10000},
+                                         Machine{"eight_lanes", "", 8, 20000}, Machine{"sse2", "x86-64", 0, 30000},
+                                         Machine{"sse4", "x86-64-v2", 0, 40000}, Machine{"avx2", "x86-64-v3", 0, 50000},
+                                         Machine{"avx512", "x86-64-v4", 0, 60000}),
+                         [](const auto& test) { return test.param.name; });
+
+}  // namespace
+}  // namespace tuff::test

@@ -1,0 +1,131 @@
+#include "tests/support/fixtures.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <zip.h>
+
+#include <algorithm>
+#include <fstream>
+
+namespace tuff::test {
+
+TempFolder::TempFolder() {
+  std::string pattern = fs::temp_directory_path() / "tuff-test-XXXXXX";
+  check(mkdtemp(pattern.data()) != nullptr, "a temporary folder can be made");
+  path_ = pattern;
+}
+
+TempFolder::~TempFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+fs::path TempFolder::write(const std::string& name, const std::string& contents) const {
+  fs::create_directories((path_ / name).parent_path());
+  std::ofstream(path_ / name, std::ios::binary) << contents;
+  return path_ / name;
+}
+
+fs::path TempFolder::writeFolder(const std::string& name, const FileSet& files) const {
+  for (const auto& [file, contents] : files) write(fs::path(name) / file, contents);
+  return path_ / name;
+}
+
+fs::path TempFolder::writeZip(const std::string& name, const FileSet& files) const {
+  zip_t* zip = zip_open((path_ / name).c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr);
+  for (const auto& [file, contents] : files)
+    zip_file_add(zip, file.c_str(), zip_source_buffer(zip, contents.data(), contents.size(), 0), 0);
+  check(zip_close(zip) == 0, "the zip can be written");
+  return path_ / name;
+}
+
+std::string functionFile(const std::string& name) { return "data/t/worldgen/density_function/" + name + ".json"; }
+
+Loaded load(const Selection& selection) {
+  frontend::Workspace workspace(selection.sources);
+  const frontend::World world = workspace.world(selection.settings);
+  frontend::LoweredFunction lowered = workspace.lower(world, selection.function);
+  return {world.shape, std::move(lowered.graph), std::move(lowered.warnings)};
+}
+
+Loaded loadLua(const std::string& script) {
+  return load({{{TempFolder().write("f.lua", "local df = require 'tuff' " + script)}}});
+}
+Loaded loadJson(const std::string& json) { return load({{{TempFolder().write("f.json", json)}}}); }
+
+tools::Engine interpreted(const ir::Graph& graph, ir::View view) {
+  return {graph, {.backend = tools::Backend::Interpreter, .pipeline = {.view = view}}};
+}
+
+tools::Engine compiled(const ir::Graph& graph, Goal goal, ir::View view, bool optimise) {
+  return {graph, {.pipeline = {.goal = goal, .view = view, .optimise = optimise}}};
+}
+
+std::vector<double> pointsOf(const tools::Engine& engine, std::span<const Position> positions, int64_t seed) {
+  std::vector<double> out(positions.size());
+  engine.makeSampler(seed)->points(positions, out);
+  return out;
+}
+
+std::vector<double> valuesOf(const tools::Engine& engine, const Box& box, int64_t seed) {
+  std::vector<double> out(box.volume());
+  engine.makeSampler(seed)->values(box, out);
+  return out;
+}
+
+std::vector<uint64_t> solidOf(const tools::Engine& engine, const Box& box, int64_t seed) {
+  std::vector<uint64_t> out(box.columns() * box.wordsPerColumn(), ~uint64_t{0});
+  engine.makeSampler(seed)->solid(box, out);
+  return out;
+}
+
+std::vector<int32_t> heightsOf(const tools::Engine& engine, const Box& box, int64_t seed) {
+  std::vector<int32_t> out(box.columns());
+  engine.makeSampler(seed)->heights(box, out);
+  return out;
+}
+
+double valueAt(const Loaded& loaded, Position position, ir::View view) {
+  return pointsOf(interpreted(loaded.graph, view), {&position, 1})[0];
+}
+
+testing::AssertionResult sameBits(std::span<const double> expected, std::span<const double> actual) {
+  if (expected.size() != actual.size())
+    return testing::AssertionFailure() << actual.size() << " values, not " << expected.size();
+  for (size_t i = 0; i < expected.size(); ++i) {
+    if (std::bit_cast<uint64_t>(expected[i]) != std::bit_cast<uint64_t>(actual[i])) {
+      return testing::AssertionFailure() << fmt::format("value {} is {}, not {}", i, actual[i], expected[i]);
+    }
+  }
+  return testing::AssertionSuccess();
+}
+
+Outcome run(const std::vector<std::string>& command, const std::string& input, const fs::path& cache) {
+  const TempFolder folder;
+  std::vector<std::string> words{"env", "XDG_CACHE_HOME=" + (cache.empty() ? folder.path() : cache).string()};
+  words.insert(words.end(), command.begin(), command.end());
+  std::vector<char*> arguments(words.size() + 1);
+  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+
+  const std::array streams{folder.write("in", input), folder.write("out", ""), folder.write("err", "")};
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (int stream = 0; stream < 3; ++stream)
+    posix_spawn_file_actions_addopen(&actions, stream, streams[stream].c_str(), O_RDWR, 0);
+  pid_t child = 0;
+  int status = 0;
+  check(posix_spawnp(&child, "env", &actions, nullptr, arguments.data(), environ) == 0, "the program starts");
+  posix_spawn_file_actions_destroy(&actions);
+  waitpid(child, &status, 0);
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), frontend::readFile(streams[1]),
+          frontend::readFile(streams[2])};
+}
+
+Outcome runTuff(std::vector<std::string> arguments, const std::string& input, const fs::path& cache) {
+  arguments.insert(arguments.begin(), TUFF_PROGRAM);
+  return run(arguments, input, cache);
+}
+
+}  // namespace tuff::test
