@@ -20,6 +20,7 @@ find_package(TBB REQUIRED)
 find_package(PkgConfig REQUIRED)
 # The C++ build of Lua runs destructors when a script raises an error.
 pkg_check_modules(LUA REQUIRED IMPORTED_TARGET lua5.4-c++)
+pkg_check_modules(EDIT REQUIRED IMPORTED_TARGET libedit)
 pkg_check_modules(MD REQUIRED IMPORTED_TARGET libmd)
 pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "frontend/game.h"
+
 namespace tuff::frontend {
 namespace {
 
@@ -87,6 +89,10 @@ std::string shiftFunction(std::string_view type) {
 }
 
 }  // namespace
+
+int firstFormatOfNoise(std::string_view id) {
+  return id == "minecraft:sulfur_cave_gradient" ? kFormat26_2 : id.starts_with("minecraft:nether/") ? kFormat26_1 : 0;
+}
 
 void addBuiltInVanilla(Resources& resources) {
   resources.addDefinitions();

@@ -114,6 +114,10 @@ Declared declaredRange(const SourceNode& node, std::span<const Declared> operand
     case EndIslands: return {ir::kIslandsLowest, ir::kIslandsHighest};
     case BlendAlpha: return {1, 1};
     case BlendOffset: return {0, 0};
+    case BlockX:
+    case BlockZ:
+    case Sqrt:
+    case At:
     case BlendDensity:
     case Beardifier: return kUnbounded;
     case Interpolated:

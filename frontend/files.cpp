@@ -162,6 +162,12 @@ std::shared_ptr<Files> Files::open(const fs::path& path) {
   return std::make_shared<Archive>(path);
 }
 
+std::string extensionOf(const fs::path& path) {
+  std::string extension = path.extension();
+  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return extension;
+}
+
 std::string readFile(const fs::path& path) {
   std::error_code error;
   const uintmax_t size = fs::file_size(path, error);

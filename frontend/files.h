@@ -25,6 +25,9 @@ class Files {
   virtual std::string describe(const std::string& path) const = 0;
 };
 
+/// In lower case, with its dot.
+std::string extensionOf(const std::filesystem::path& path);
+
 /// Throws `InputError` if the file cannot be read or is too large.
 std::string readFile(const std::filesystem::path& path);
 

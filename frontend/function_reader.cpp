@@ -64,20 +64,25 @@ class Reader {
 
   const Schema& schemaOf(const JsonCursor& type) const {
     const std::string id = readId(type);
+    const auto isOffered = [&](const Schema& schema) { return !type.isStrict() || schema.firstFormat != kNoFormat; };
+    const std::string_view name = id.starts_with(kVanilla) ? std::string_view(id).substr(kVanilla.size()) : "";
+    const auto found = std::ranges::find(schemas(), name, &Schema::name);
+    if (found != schemas().end() && isOffered(*found)) {
+      requireAvailable(*found, type);
+      return *found;
+    }
     std::vector<std::string> known;
     for (const Schema& schema : schemas()) {
-      if (id.starts_with(kVanilla) && std::string_view(id).substr(kVanilla.size()) == schema.name)
-        return available(schema, type);
+      if (isOffered(schema)) known.push_back(fmt::format("{}{}", kVanilla, schema.name));
     }
-    for (const Schema& schema : schemas()) known.push_back(fmt::format("{}{}", kVanilla, schema.name));
     type.fail(fmt::format("unknown density function type '{}'", id),
               id.starts_with(kVanilla)
                   ? suggest(id, known)
                   : "this type comes from a mod; override the file with a later pack that uses vanilla types");
   }
 
-  const Schema& available(const Schema& schema, const JsonCursor& type) const {
-    if (!obeysVersion(type) || (schema.firstFormat <= game_.format && game_.format <= schema.lastFormat)) return schema;
+  void requireAvailable(const Schema& schema, const JsonCursor& type) const {
+    if (!obeysVersion(type) || (schema.firstFormat <= game_.format && game_.format <= schema.lastFormat)) return;
     const bool isTooNew = game_.format < schema.firstFormat;
     type.fail(fmt::format("game {} has no type '{}'", releaseOf(game_.format), schema.name),
               fmt::format("it was {} in {}; --game chooses the version", isTooNew ? "added" : "removed",

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 
 namespace tuff::frontend {
 namespace {
@@ -30,7 +31,34 @@ constexpr auto kReleases = std::to_array<Release>({{10, "1.19"},
                                                    {101, "26.1"},
                                                    {107, "26.2"}});
 
+std::optional<std::array<int, 3>> parseVersion(std::string_view text) {
+  std::array<int, 3> parts{};
+  const char* end = text.data() + text.size();
+  const char* at = text.data();
+  for (size_t i = 0; i < parts.size(); ++i) {
+    const auto [next, error] = std::from_chars(at, end, parts[i]);
+    if (error != std::errc() || (next != end && *next != '.')) break;
+    if (next == end) return i > 0 ? std::optional(parts) : std::nullopt;
+    at = next + 1;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+std::optional<Game> Game::ofVersion(std::string_view version) {
+  const auto parts = parseVersion(version);
+  if (!parts) return std::nullopt;
+  const auto next =
+      std::ranges::upper_bound(kReleases, parts, {}, [](const Release& release) { return parseVersion(release.name); });
+  // Patches keep the format of the release before them.
+  const auto base = next == kReleases.begin() ? std::nullopt : parseVersion(std::prev(next)->name);
+  if (!base || (*base)[0] != (*parts)[0] || (*base)[1] != (*parts)[1]) {
+    throw InputError({}, fmt::format("Tuff knows games {} to {}, and not {}", kReleases.front().name,
+                                     kReleases.back().name, version));
+  }
+  return ofFormat(std::prev(next)->format, {});
+}
 
 Game Game::ofFormat(int format, const Location& location) {
   if (format < kReleases.front().format || format > kReleases.back().format) {

@@ -22,6 +22,9 @@ struct Game {
   /// Throws `InputError` for a format that Tuff has no rules for.
   static Game ofFormat(int format, const Location& location);
 
+  /// Nothing if the text is not a version number. Throws `InputError` for one that Tuff has no rules for.
+  static std::optional<Game> ofVersion(std::string_view version);
+
   /// Whether the nether's climate noises have ids of their own.
   bool namesNetherClimate() const { return format >= kFormat26_1; }
 };

@@ -11,6 +11,10 @@ constexpr size_t kMaxInnerJarBytes = size_t{256} << 20;
 /// Objects and lists inside one another, in one file or Lua table. Chains of references have no limit.
 constexpr size_t kMaxNesting = 512;
 constexpr size_t kMaxOctaves = 256;
+/// For a script that builds a graph, unless it is trusted.
+constexpr size_t kMaxNodes = 1'000'000;
+constexpr size_t kMaxScriptBytes = size_t{512} << 20;
+constexpr int kMaxScriptSeconds = 10;
 /// `find_top_surface` in the density of another: each level multiplies the work.
 constexpr int kMaxSearchNesting = 3;
 

@@ -31,7 +31,7 @@ struct WatchedIterator {
 
 class TreeBuilder final : public nlohmann::json::json_sax_t {
  public:
-  TreeBuilder(std::string_view text, Document& document) : text_(text), document_(document), furthest_(text.data()) {}
+  TreeBuilder(std::string_view text, Document& document) : text_(text), document_(document), furthest_(text.begin()) {}
 
   void run() {
     nlohmann::json::sax_parse(WatchedIterator{text_.data(), &furthest_}, WatchedIterator{text_.data() + text_.size()},

@@ -9,8 +9,10 @@
 
 namespace tuff::frontend {
 
-std::vector<SourceId> Linker::link(SourceId root) {
-  const std::vector<SourceId> order = ir::postorder({&root, 1}, [&](SourceId id) {
+std::vector<SourceId> Linker::link(std::span<const SourceId> roots) {
+  // A script may have redefined a function since the last time.
+  functions_.clear();
+  const std::vector<SourceId> order = ir::postorder(roots, [&](SourceId id) {
     if (graph_[id].type == FunctionType::Reference) bind(graph_[id]);
     return std::span<const SourceId>(graph_[id].operands);
   });

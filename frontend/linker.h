@@ -15,8 +15,8 @@ class Linker {
   Linker(SourceGraph& graph, Resources& resources, const Game& game)
       : graph_(graph), resources_(resources), game_(game) {}
 
-  /// The nodes that `root` reaches, each after its operands. Throws `InputError` for an undefined id or a cycle.
-  std::vector<SourceId> link(SourceId root);
+  /// The nodes that `roots` reach, each after its operands. Throws `InputError` for an undefined id or a cycle.
+  std::vector<SourceId> link(std::span<const SourceId> roots);
 
  private:
   void bind(SourceNode& reference);

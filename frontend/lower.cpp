@@ -1,5 +1,10 @@
 #include "frontend/lower.h"
 
+#include <fmt/format.h>
+
+#include "frontend/input_limits.h"
+#include "ir/passes/substitute.h"
+
 namespace tuff::frontend {
 namespace {
 
@@ -56,6 +61,10 @@ Value Lowering::lowerNode(const SourceNode& node, std::span<const Value> in, std
       return declared[1].isLiteral ? in[0] * in[1] : Value::apply(Op::MulOrZero, {in[0], in[1]});
     case Min: return extremum(Op::Min, in[0], in[1], declared[1].lo);
     case Max: return extremum(Op::Max, in[0], in[1], declared[1].hi);
+    case BlockX: return block(Op::X);
+    case BlockZ: return block(Op::Z);
+    case Sqrt: return sqrt(in[0]);
+    case At: return sampleAt(node, in);
     case Abs: return abs(in[0]);
     case Square: return Value::apply(Op::Square, {in[0]});
     case Cube: return Value::apply(Op::Square, {in[0]}) * in[0];
@@ -105,6 +114,16 @@ Value Lowering::sample(const SourceNode& node, Value x, Value y, Value z) {
   constexpr double kStretch = NormalNoise::kStretch;
   const Value first = builder_.perlin(noise.halves[0], x, y, z);
   return (first + builder_.perlin(noise.halves[1], x * kStretch, y * kStretch, z * kStretch)) * noise.scale;
+}
+
+Value Lowering::sampleAt(const SourceNode& node, std::span<const Value> in) {
+  // Each use copies its argument, so nested ones can multiply.
+  if (builder_.graph().size() > kMaxNodes)
+    throw InputError(node.location, fmt::format("sampling at other coordinates makes more than {} nodes", kMaxNodes));
+  if (const std::optional<Value> moved = ir::substituteCoordinates(builder_, in[0], {in[1], in[2], in[3]}))
+    return *moved;
+  throw InputError(node.location,
+                   "find_top_surface and end_islands exist only on the block grid, and cannot be sampled elsewhere");
 }
 
 /// A branch for each rarity keeps the coordinates of each regular, and guards leave only one to be evaluated.

@@ -24,6 +24,7 @@ class Lowering {
   ir::Value block(ir::Op axis) { return builder_.coordinate(axis).to(ir::Type::F64); }
   ir::Value scaled(ir::Op axis, double scale);
   ir::Value sample(const SourceNode& node, ir::Value x, ir::Value y, ir::Value z);
+  ir::Value sampleAt(const SourceNode& node, std::span<const ir::Value> in);
   ir::Value sampleByRarity(const SourceNode& node, ir::Value rarity);
   ir::Value blendedNoise(std::span<const double> numbers);
   ir::Value spline(std::span<const double> numbers, std::span<const ir::Value> in);

@@ -37,11 +37,7 @@ class Converter {
   }
 
  private:
-  std::string stringAt(int index) {
-    size_t size = 0;
-    const char* text = lua_tolstring(lua_, index, &size);
-    return {text, size};
-  }
+  std::string stringAt(int index) { return std::string(checkText(lua_, index)); }
 
   /// Lua's order of keys differs between runs, so it must not reach the result.
   Json convertTable(int table, size_t depth) {
@@ -75,6 +71,43 @@ class Converter {
 };
 
 }  // namespace
+
+std::string_view checkText(lua_State* lua, int index) {
+  size_t size = 0;
+  const char* text = luaL_checklstring(lua, index, &size);
+  return {text, size};
+}
+
+void pushText(lua_State* lua, std::string_view text) { lua_pushlstring(lua, text.data(), text.size()); }
+
+int pushList(lua_State* lua, std::span<const std::string> texts) {
+  lua_newtable(lua);
+  for (size_t i = 0; i < texts.size(); ++i) {
+    pushText(lua, texts[i]);
+    lua_rawseti(lua, -2, static_cast<lua_Integer>(i) + 1);
+  }
+  return 1;
+}
+
+void pushJson(lua_State* lua, const Json& value) {
+  luaL_checkstack(lua, 2, nullptr);
+  switch (value.kind) {
+    case Json::Kind::Null: return lua_pushnil(lua);
+    case Json::Kind::Boolean: return lua_pushboolean(lua, value.number != 0 ? 1 : 0);
+    case Json::Kind::Number: return lua_pushnumber(lua, value.number);
+    case Json::Kind::String: return pushText(lua, value.text);
+    case Json::Kind::Node: return pushFunction(lua, static_cast<SourceId>(value.number));
+    default: lua_newtable(lua);
+  }
+  for (size_t i = 0; i < value.items.size(); ++i) {
+    pushJson(lua, value.items[i]);
+    if (value.kind == Json::Kind::Object) {
+      lua_setfield(lua, -2, value.keys[i].c_str());
+    } else {
+      lua_rawseti(lua, -2, static_cast<lua_Integer>(i) + 1);
+    }
+  }
+}
 
 void pushFunction(lua_State* lua, SourceId id) {
   *static_cast<SourceId*>(lua_newuserdatauv(lua, sizeof id, 0)) = id;

@@ -12,6 +12,12 @@ namespace tuff::frontend {
 /// The registry's name for the metatable of density functions, which also names them in Lua's messages.
 constexpr const char* kFunctionMetatable = "density function";
 
+std::string_view checkText(lua_State* lua, int index);
+void pushText(lua_State* lua, std::string_view text);
+/// Returns 1, the number of results.
+int pushList(lua_State* lua, std::span<const std::string> texts);
+void pushJson(lua_State* lua, const Json& value);
+
 void pushFunction(lua_State* lua, SourceId id);
 std::optional<SourceId> toFunction(lua_State* lua, int index);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <ranges>
 #include <set>
 
@@ -51,13 +52,33 @@ const Document* Resources::find(ResourceKind kind, const std::string& id) {
 const Document& Resources::get(ResourceKind kind, const std::string& id, const Location& user) {
   if (const Document* document = find(kind, id)) return *document;
   std::string hint = suggest(id, list(kind));
-  if (id.starts_with("minecraft:") && !hasAllOfVanilla_) {
+  if (id.starts_with("minecraft:") && id.find_first_not_of("0123456789.-", id.find(':') + 1) == std::string::npos) {
+    hint = "if this is meant as a number, remove its quotes";
+  } else if (id.starts_with("minecraft:") && !hasAllOfVanilla_) {
     hint += hint.empty() ? "vanilla data" : " Vanilla data";
     hint +=
         " comes from the game: pass --game with its jar, as in --game ~/.minecraft/versions/26.2/26.2.jar, or with an "
         "installed version, as in --game 26.2";
   }
   throw InputError(user, fmt::format("{} '{}' is not defined", kind.name, id), hint);
+}
+
+bool Resources::hasWorldgenFrom(const Files& pack) const {
+  for (const Layer& layer : layers_) {
+    if (layer.files.get() != &pack) continue;
+    for (const std::string& space : pack.subfolders(layer.folder + "data/")) {
+      for (ResourceKind kind : {kSettings, kNoises, kFunctions}) {
+        if (!pack.list(folderOf(layer.folder, space, kind)).empty()) return true;
+      }
+    }
+  }
+  return false;
+}
+
+bool Resources::isDefinedByScript(ResourceKind kind, const std::string& id) const {
+  return std::ranges::any_of(layers_ | std::views::drop(vanillaLayers_), [&](const Layer& layer) {
+    return !layer.files && layer.documents.contains({kind.folder, id});
+  });
 }
 
 std::vector<std::string> Resources::listFrom(size_t firstLayer, ResourceKind kind) const {

@@ -36,6 +36,11 @@ class Resources {
   /// Throws `InputError` at `user` instead.
   const Document& get(ResourceKind kind, const std::string& id, const Location& user);
 
+  /// Whether any script has defined the id.
+  bool isDefinedByScript(ResourceKind kind, const std::string& id) const;
+
+  bool hasWorldgenFrom(const Files& pack) const;
+
   /// Sorted ids.
   std::vector<std::string> list(ResourceKind kind) const { return listFrom(0, kind); }
   std::vector<std::string> listOwn(ResourceKind kind) const { return listFrom(vanillaLayers_, kind); }

@@ -23,17 +23,15 @@ std::vector<bool> findUsersOfY(const SourceGraph& graph, std::span<const SourceI
   std::vector<bool> usesY(graph.size());
   for (SourceId id : order) {
     const SourceNode& node = graph[id];
-    const bool own = node.type == YClampedGradient || node.type == Shift || node.type == WeirdScaledSampler ||
-                     node.type == OldBlendedNoise ||
-                     ((node.type == Noise || node.type == ShiftedNoise) && node.numbers[1] != 0);
-    const auto seen = std::span(node.operands).subspan(node.type == FlatCache || node.type == FindTopSurface ? 1 : 0);
-    usesY[id] = own || std::ranges::any_of(seen, [&](SourceId operand) { return bool{usesY[operand]}; });
+    const auto seen = std::span(node.operands)
+                          .subspan(node.type == FlatCache || node.type == FindTopSurface || node.type == At ? 1 : 0);
+    usesY[id] = readsY(node) || std::ranges::any_of(seen, [&](SourceId operand) { return bool{usesY[operand]}; });
   }
   return usesY;
 }
 
 Reach reachOfOperand(const SourceNode& node, size_t operand, const Reach& own) {
-  if (node.type == FlatCache) return {.searchDepth = own.searchDepth};
+  if (node.type == FlatCache || (node.type == At && operand == 0)) return {.searchDepth = own.searchDepth};
   if (node.type == FindTopSurface && operand == 0) return {.withFreeY = true, .searchDepth = own.searchDepth + 1};
   return {own.withFreeY, own.belowInterpolated || (node.type == Interpolated && own.withFreeY), own.searchDepth};
 }

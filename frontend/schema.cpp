@@ -1,5 +1,7 @@
 #include "frontend/schema.h"
 
+#include <algorithm>
+
 #include "frontend/game.h"
 
 namespace tuff::frontend {
@@ -75,6 +77,10 @@ std::vector<Schema> makeSchemas() {
       {Cache2d, "cache_2d", one},
       {CacheOnce, "cache_once", one},
       {CacheAllInCell, "cache_all_in_cell", one},
+      {BlockX, "x", {}, kNoFormat},
+      {BlockZ, "z", {}, kNoFormat},
+      {Sqrt, "sqrt", one, kNoFormat},
+      {At, "at", {{"argument"}, {"x"}, {"y"}, {"z"}}, kNoFormat},
   };
 }
 
@@ -84,5 +90,7 @@ std::span<const Schema> schemas() {
   static const std::vector<Schema> kSchemas = makeSchemas();
   return kSchemas;
 }
+
+const Schema& schemaOf(FunctionType type) { return *std::ranges::find(schemas(), type, &Schema::type); }
 
 }  // namespace tuff::frontend

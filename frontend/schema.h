@@ -32,6 +32,9 @@ struct Field {
   double greatest = std::numeric_limits<double>::max();
 };
 
+/// The first format of a type that no game has.
+constexpr int kNoFormat = std::numeric_limits<int>::max();
+
 struct Schema {
   FunctionType type;
   std::string_view name;
@@ -43,5 +46,6 @@ struct Schema {
 
 /// One for each type but `Reference`.
 std::span<const Schema> schemas();
+const Schema& schemaOf(FunctionType type);
 
 }  // namespace tuff::frontend

@@ -3,216 +3,161 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdio>
-#include <map>
 
 #include "frontend/function_reader.h"
+#include "frontend/input_limits.h"
+#include "frontend/json_writer.h"
+#include "frontend/lua_sandbox.h"
 #include "frontend/lua_values.h"
-#include "frontend/noises.h"
 #include "frontend/resource_id.h"
 #include "frontend/schema.h"
 #include "frontend/world.h"
-#include "stdlib/stdlib.h"
 
 namespace tuff::frontend {
 namespace {
 
-/// Removes the "file:line: " that Lua puts before a message, and returns the line.
-int stripPosition(std::string& message) {
-  for (size_t colon = message.find(':'); colon != std::string::npos; colon = message.find(':', colon + 1)) {
-    const size_t end = message.find_first_not_of("0123456789", colon + 1);
-    if (end == colon + 1 || end > colon + 9 || message.compare(end, 2, ": ") != 0) continue;
-    const int line = std::stoi(message.substr(colon + 1));
-    message.erase(0, end + 2);
-    return line;
-  }
-  return 0;
+int fields(lua_State* lua) {
+  const auto schema = std::ranges::find(schemas(), checkText(lua, 1), &Schema::name);
+  if (schema == schemas().end()) return luaL_argerror(lua, 1, "no such type");
+  std::vector<std::string> keys;
+  for (const Field& field : schema->fields) keys.emplace_back(field.key);
+  return pushList(lua, keys);
 }
 
-template <class Strings>
-int pushList(lua_State* lua, const Strings& strings) {
-  lua_newtable(lua);
-  lua_Integer index = 0;
-  for (std::string_view text : strings) {
-    lua_pushlstring(lua, text.data(), text.size());
-    lua_rawseti(lua, -2, ++index);
-  }
+int framed(lua_State* lua) {
+  const auto forward = [](lua_State* caller) {
+    lua_pushvalue(caller, lua_upvalueindex(1));
+    lua_insert(caller, 1);
+    lua_call(caller, lua_gettop(caller) - 1, LUA_MULTRET);
+    return lua_gettop(caller);
+  };
+  lua_pushcclosure(lua, forward, 1);
   return 1;
 }
 
-class Script {
- public:
-  explicit Script(const ScriptTarget& target) : target_(target) {
-    *static_cast<Script**>(lua_getextraspace(lua_.get())) = this;
-    openLibraries();
-  }
+int where(lua_State* lua) {
+  const Location location = authorLocation(lua);
+  pushText(lua, location.file ? *location.file : "");
+  lua_pushinteger(lua, location.line);
+  return 2;
+}
 
-  std::optional<SourceId> run(std::string_view text, const std::string& name) {
-    lua_State* lua = lua_.get();
-    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-    lua_pushcfunction(lua, bind<&Script::recordError>);
-    if (luaL_loadbufferx(lua, text.data(), text.size(), ("@" + name).c_str(), "t") != LUA_OK) {
-      Diagnostic syntax{locationOfFile(name), lua_tostring(lua, -1)};
-      syntax.location.line = stripPosition(syntax.message);
-      throw InputError(syntax);
-    }
-    if (lua_pcall(lua, 0, 1, -2) != LUA_OK)
-      throw InputError(error_.value_or(Diagnostic{locationOfFile(name), "out of memory"}));
-    if (const std::optional<SourceId> function = toFunction(lua, -1)) return function;
-    if (lua_type(lua, -1) == LUA_TNUMBER)
-      return readFunction(target_.graph, target_.game, JsonCursor(toDocument(lua, -1)));
-    if (definesWorld_) return std::nullopt;
-    throw InputError(locationOfFile(name),
-                     fmt::format("the script returns {}",
-                                 lua_isnil(lua, -1) ? "nothing" : std::string("a ") + luaL_typename(lua, -1)),
-                     "end it with 'return' and a density function, or df.world { ... }");
-  }
+int raiseAt(lua_State* lua) {
+  Location location = locationOfFile(std::string(checkText(lua, 1)));
+  location.line = static_cast<int>(luaL_checkinteger(lua, 2));
+  throw InputError(location, std::string(checkText(lua, 3)), std::string(checkText(lua, 4)));
+}
 
- private:
-  /// Lua would catch a C++ exception and lose its text, so it travels as a Lua error, with the original kept aside.
-  template <int (Script::*Method)(lua_State*)>
-  static int bind(lua_State* lua) {
-    Script& script = **static_cast<Script**>(lua_getextraspace(lua));
-    try {
-      return (script.*Method)(lua);
-    } catch (const InputError& error) {
-      script.error_ = error.diagnostic();
-      lua_pushstring(lua, error.diagnostic().message.c_str());
-    } catch (const std::exception& error) {
-      lua_pushstring(lua, error.what());
-    }
-    return lua_error(lua);
-  }
+int numberOf(lua_State* lua) {
+  const std::optional<SourceId> id = toFunction(lua, 1);
+  if (id) lua_pushinteger(lua, *id);
+  return id ? 1 : 0;
+}
 
-  int recordError(lua_State* lua) {
-    std::string message = luaL_tolstring(lua, 1, nullptr);
-    if (error_ && error_->message == message) return 1;
-    stripPosition(message);
-    error_ = {authorLocation(lua), message};
-    return 1;
-  }
-
-  /// Scripts come inside other people's packs, so they get no access to files or programs.
-  void openLibraries() {
-    lua_State* lua = lua_.get();
-    for (const luaL_Reg& library : {luaL_Reg{LUA_GNAME, luaopen_base},
-                                    {LUA_TABLIBNAME, luaopen_table},
-                                    {LUA_STRLIBNAME, luaopen_string},
-                                    {LUA_MATHLIBNAME, luaopen_math},
-                                    {LUA_UTF8LIBNAME, luaopen_utf8},
-                                    {"tuff.native", openNative}}) {
-      luaL_requiref(lua, library.name, library.func, library.func != openNative ? 1 : 0);
-    }
-    for (const char* name : {"dofile", "loadfile", "load"}) {
-      lua_pushnil(lua);
-      lua_setglobal(lua, name);
-    }
-    lua_register(lua, "require", require);
-    lua_register(lua, "print", print);
-    (void)luaL_dostring(lua, "math.randomseed(0)");
-    lua_settop(lua, 0);
-  }
-
-  static int openNative(lua_State* lua) {
-    const std::array<luaL_Reg, 6> functions{
-        {{"read", bind<&Script::read>},
-         {"define", bind<&Script::define>},
-         {"fields", fields},
-         {"router_fields", [](lua_State* state) { return pushList(state, routerFields()); }},
-         {"framed", framed},
-         {}}};
-    lua_newtable(lua);
-    luaL_setfuncs(lua, functions.data(), 0);
-    luaL_newmetatable(lua, kFunctionMetatable);
-    lua_setfield(lua, -2, "metatable");
-    return 1;
-  }
-
-  static int require(lua_State* lua) {
-    const char* name = luaL_checkstring(lua, 1);
-    luaL_requiref(
-        lua, name,
-        [](lua_State* state) {
-          const std::string module = lua_tostring(state, 1);
-          std::string path = module;
-          std::ranges::replace(path, '.', '/');
-          const std::optional<std::string_view> text = stdlibFile(path + ".lua");
-          if (!text) return luaL_error(state, "there is no module '%s'", module.c_str());
-          if (luaL_loadbufferx(state, text->data(), text->size(), ("=" + module).c_str(), "t") != LUA_OK)
-            return lua_error(state);
-          lua_call(state, 0, 1);
-          if (lua_isnil(state, -1)) lua_pushboolean(state, 1);
-          return 1;
-        },
-        0);
-    return 1;
-  }
-
-  /// Standard output is for the command's results.
-  static int print(lua_State* lua) {
-    std::vector<std::string> parts;
-    for (int i = 1, count = lua_gettop(lua); i <= count; ++i, lua_pop(lua, 1))
-      parts.emplace_back(luaL_tolstring(lua, i, nullptr));
-    fmt::print(stderr, "{}\n", fmt::join(parts, "\t"));
-    return 0;
-  }
-
-  static int framed(lua_State* lua) {
-    lua_pushcclosure(
-        lua,
-        [](lua_State* state) {
-          lua_pushvalue(state, lua_upvalueindex(1));
-          lua_insert(state, 1);
-          lua_call(state, lua_gettop(state) - 1, LUA_MULTRET);
-          return lua_gettop(state);
-        },
-        1);
-    return 1;
-  }
-
-  static int fields(lua_State* lua) {
-    const auto schema = std::ranges::find(schemas(), std::string_view(luaL_checkstring(lua, 1)), &Schema::name);
-    if (schema == schemas().end()) return luaL_argerror(lua, 1, "no such type");
-    std::vector<std::string_view> keys;
-    for (const Field& field : schema->fields) keys.push_back(field.key);
-    return pushList(lua, keys);
-  }
-
-  int read(lua_State* lua) {
-    pushFunction(lua, readFunction(target_.graph, target_.game, JsonCursor(toDocument(lua, 1))));
-    return 1;
-  }
-
-  int define(lua_State* lua) {
-    Document document = toDocument(lua, 3);
-    const std::string id = readId(luaL_checkstring(lua, 2), document.location);
-    const bool isNoise = std::string_view(luaL_checkstring(lua, 1)) == "noise";
-    if (isNoise) {
-      const NoiseParameters parameters = readNoiseParameters(document);
-      if (noises_.try_emplace(id, parameters).first->second != parameters) {
-        throw InputError(document.location, fmt::format("noise '{}' is already defined with other parameters", id),
-                         "give each noise an id of its own");
-      }
-    } else {
-      readWorld(id, document);
-      definesWorld_ = true;
-    }
-    target_.resources.define(isNoise ? kNoises : kSettings, id, std::move(document));
-    return 0;
-  }
-
-  ScriptTarget target_;
-  std::map<std::string, NoiseParameters> noises_;
-  bool definesWorld_ = false;
-  std::optional<Diagnostic> error_;
-  /// Last, because closing it runs finalisers, which may use the rest.
-  std::unique_ptr<lua_State, decltype(&lua_close)> lua_{luaL_newstate(), lua_close};
-};
+ResourceKind kindNamed(std::string_view name) {
+  return name == "noise" ? kNoises : name == "function" ? kFunctions : kSettings;
+}
 
 }  // namespace
 
-std::optional<SourceId> runScript(const ScriptTarget& target, const std::string& text, const std::string& name) {
-  return Script(target).run(text, name);
+Script::Script(const ScriptTarget& target, const ScriptOptions& options)
+    : target_(target), isLimited_(!options.isTrusted), state_(options.limits) {
+  target_.resources.addDefinitions();
+  openSandbox(state_, options.moduleFolder, options.isTrusted);
+  state_.addFunction("read", [this](lua_State* lua) { return read(lua); });
+  state_.addFunction("define", [this](lua_State* lua) { return define(lua); });
+  state_.addFunction("original", [this](lua_State* lua) { return original(lua); });
+  state_.addFunction("settings", [this](lua_State* lua) { return settings(lua); });
+  state_.addFunction(
+      "ids", [this](lua_State* lua) { return pushList(lua, target_.resources.list(kindNamed(checkText(lua, 1)))); });
+  state_.addFunction("router_fields", [](lua_State* lua) { return pushList(lua, routerFields()); });
+  state_.addFunction("fields", fields);
+  state_.addFunction("framed", framed);
+  state_.addFunction("where", where);
+  state_.addFunction("raise_at", raiseAt);
+  state_.addFunction("number_of", numberOf);
+  luaL_newmetatable(state_.get(), kFunctionMetatable);
+  lua_setfield(state_.get(), -2, "metatable");
+  lua_settop(state_.get(), 0);
+}
+
+void Script::run(std::string_view text, const std::string& name, int arguments) {
+  pushText(state_.get(), text);
+  pushText(state_.get(), name);
+  lua_rotate(state_.get(), -2 - arguments, 2);
+  try {
+    state_.callLibrary("tuff.loader", "run", 2 + arguments, 1);
+  } catch (const InputError& error) {
+    if (error.diagnostic().location.file) throw;
+    throw InputError(locationOfFile(name), error.diagnostic().message, error.diagnostic().hint);
+  }
+}
+
+std::optional<SourceId> Script::build(std::string_view text, const std::string& name) {
+  lua_State* lua = state_.get();
+  run(text, name);
+  if (const std::optional<SourceId> function = toFunction(lua, -1)) return function;
+  if (lua_type(lua, -1) == LUA_TNUMBER) {
+    const Document constant{locationOfFile(name), toDocument(lua, -1).root, /*isStrict=*/false};
+    return readFunction(target_.graph, target_.game, JsonCursor(constant));
+  }
+  if (definesAnything_) return std::nullopt;
+  const std::string returned = lua_isnil(lua, -1) ? "nothing" : std::string("a ") + luaL_typename(lua, -1);
+  throw InputError(locationOfFile(name), "the script returns " + returned,
+                   "it must return a density function or df.world { ... }; a misspelt name is nil");
+}
+
+int Script::pushRead(lua_State* lua, const JsonCursor& value) {
+  if (isLimited_ && target_.graph.size() > kMaxNodes) {
+    throw InputError({}, fmt::format("the script builds more than {} nodes", kMaxNodes),
+                     "if you trust the script, --trust lifts its limits");
+  }
+  pushFunction(lua, readFunction(target_.graph, target_.game, value));
+  return 1;
+}
+
+int Script::read(lua_State* lua) { return pushRead(lua, JsonCursor(toDocument(lua, 1))); }
+
+int Script::original(lua_State* lua) {
+  return pushRead(lua, JsonCursor(target_.resources.get(kFunctions, readId(checkText(lua, 1), {}), {})));
+}
+
+/// The router's fields become functions, and the parts that Tuff only carries along become JSON text.
+int Script::settings(lua_State* lua) {
+  const std::string id = readId(checkText(lua, 1), {});
+  const Document& document = target_.resources.get(kSettings, id, {});
+  const World world = readWorld(id, document);
+  Json json = document.root;
+  for (size_t i = 0; i < json.keys.size(); ++i) {
+    Json& value = json.items[i];
+    if (isCarriedAsText(json.keys[i]) && value.kind != Json::Kind::String)
+      value = {.kind = Json::Kind::String, .text = writeJson(value)};
+    for (size_t field = 0; json.keys[i] == "noise_router" && field < value.keys.size(); ++field) {
+      if (std::ranges::count(routerFields(), value.keys[field]) == 0) continue;
+      const SourceId function = readFunction(target_.graph, target_.game, (*world.router)[value.keys[field]]);
+      value.items[field] = {.kind = Json::Kind::Node, .number = static_cast<double>(function)};
+    }
+  }
+  pushJson(lua, json);
+  return 1;
+}
+
+int Script::define(lua_State* lua) {
+  Document document = toDocument(lua, 3);
+  const std::string id = readId(checkText(lua, 2), document.location);
+  const ResourceKind kind = kindNamed(checkText(lua, 1));
+  if (kind.folder == kNoises.folder) {
+    const NoiseParameters parameters = readNoiseParameters(document);
+    if (noises_.try_emplace(id, parameters).first->second != parameters && !mayRedefineNoises) {
+      throw InputError(document.location, fmt::format("noise '{}' is already defined with other parameters", id),
+                       "give each noise an id of its own");
+    }
+  } else {
+    if (kind.folder == kSettings.folder) readWorld(id, document);
+    definesAnything_ = true;
+  }
+  target_.resources.define(kind, id, std::move(document));
+  return 0;
 }
 
 }  // namespace tuff::frontend

@@ -20,6 +20,8 @@ enum class FunctionType : uint8_t {
   Noise, ShiftedNoise, Shift, ShiftA, ShiftB, WeirdScaledSampler, OldBlendedNoise, EndIslands,
   BlendAlpha, BlendOffset, BlendDensity, Beardifier,
   Interpolated, FlatCache, Cache2d, CacheOnce, CacheAllInCell,
+  // The game has none of these, and only scripts can build them.
+  BlockX, BlockZ, Sqrt, At,
 };
 // clang-format on
 
@@ -36,6 +38,14 @@ struct SourceNode {
   std::string name;
   Location location;
 };
+
+/// Whether a node depends on y by itself, whatever its operands do.
+inline bool readsY(const SourceNode& node) {
+  using enum FunctionType;
+  if (node.type == Noise || node.type == ShiftedNoise) return node.numbers[1] != 0;
+  return node.type == YClampedGradient || node.type == Shift || node.type == WeirdScaledSampler ||
+         node.type == OldBlendedNoise;
+}
 
 class SourceGraph {
  public:

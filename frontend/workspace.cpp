@@ -4,13 +4,17 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "frontend/builtin_vanilla.h"
 #include "frontend/function_reader.h"
+#include "frontend/input_limits.h"
 #include "frontend/lower.h"
 #include "frontend/pack_metadata.h"
 #include "frontend/resource_id.h"
 #include "frontend/review.h"
+#include "frontend/script.h"
+#include "frontend/watchdog.h"
 
 namespace tuff::frontend {
 namespace {
@@ -19,16 +23,17 @@ namespace fs = std::filesystem;
 
 const std::string kOverworld = "minecraft:overworld";
 
-std::shared_ptr<Files> openGame(const std::string& game) {
+fs::path installedJar(const std::string& version) {
   const char* home = std::getenv("HOME");
-  const fs::path installed =
-      fs::path(home != nullptr ? home : "~") / ".minecraft" / "versions" / game / (game + ".jar");
-  if (fs::exists(game)) return Files::open(game);
-  if (fs::exists(installed)) return Files::open(installed);
+  return fs::path(home != nullptr ? home : "~") / ".minecraft" / "versions" / version / (version + ".jar");
+}
+
+std::shared_ptr<Files> openGame(const std::string& game) {
+  if (hasGameData(game)) return Files::open(fs::exists(game) ? fs::path(game) : installedJar(game));
   throw InputError(
       {}, fmt::format("cannot find the game '{}'", game),
       fmt::format("give the path of its jar, or start that version once from the launcher, which puts it at {}",
-                  installed.string()));
+                  installedJar(game).string()));
 }
 
 Game versionOf(const Files& game) {
@@ -47,7 +52,7 @@ Game versionOf(const Files& game) {
 /// Null for a script or a single function.
 std::shared_ptr<Files> openPack(const fs::path& path) {
   if (!fs::exists(path)) throw InputError(locationOfFile(path), "no such file or folder");
-  if (!fs::is_directory(path) && (path.extension() == ".lua" || path.extension() == ".json")) return nullptr;
+  if (!fs::is_directory(path) && (extensionOf(path) == ".lua" || extensionOf(path) == ".json")) return nullptr;
   std::shared_ptr<Files> pack = Files::open(path);
   if (pack->subfolders("data/").empty() && !pack->read("pack.mcmeta")) {
     throw InputError(locationOfFile(path), "this is not a data pack",
@@ -57,18 +62,20 @@ std::shared_ptr<Files> openPack(const fs::path& path) {
 }
 
 /// The game must be new enough for every pack.
-Game versionFor(std::span<const std::shared_ptr<Files>> packs) {
+Game versionFor(std::span<const std::shared_ptr<Files>> packs, const Game& fallback) {
   std::optional<DeclaredFormat> newest;
   for (const std::shared_ptr<Files>& pack : packs) {
     const std::optional<DeclaredFormat> declared = pack ? PackMetadata(*pack).format() : std::nullopt;
     if (declared && (!newest || declared->format > newest->format)) newest = declared;
   }
-  return newest ? Game::ofFormat(newest->format, newest->location) : Game{};
+  return newest ? Game::ofFormat(newest->format, newest->location) : fallback;
 }
 
 }  // namespace
 
-Workspace::Workspace(const Sources& sources) {
+bool hasGameData(const std::string& game) { return fs::exists(game) || fs::exists(installedJar(game)); }
+
+Workspace::Workspace(const Sources& sources) : isTrusted_(sources.isTrusted) {
   std::vector<std::shared_ptr<Files>> packs;
   std::ranges::transform(sources.paths, std::back_inserter(packs), openPack);
   if (sources.game) {
@@ -76,7 +83,7 @@ Workspace::Workspace(const Sources& sources) {
     game_ = versionOf(*game);
     resources_.addFiles(game, "");
   } else {
-    game_ = versionFor(packs);
+    game_ = versionFor(packs, sources.fallback.value_or(Game{}));
     addBuiltInVanilla(resources_);
   }
   resources_.endVanilla(/*isComplete=*/sources.game.has_value());
@@ -87,18 +94,38 @@ Workspace::Workspace(const Sources& sources) {
       resources_.addFiles(packs[i], "");
       for (std::string& overlay : PackMetadata(*packs[i]).overlaysFor(game_.format))
         resources_.addFiles(packs[i], std::move(overlay));
-    } else if (path.extension() == ".lua") {
+      if (!resources_.hasWorldgenFrom(*packs[i]))
+        warnings_.push_back(
+            {locationOfFile(path), "this pack has no density functions, noises or noise settings",
+             "they belong under data/NAMESPACE/worldgen, in density_function, noise and noise_settings"});
+    } else if (extensionOf(path) == ".lua") {
       runScript(readFile(path), path);
     } else {
       const Document document = parseJson(readFile(path), path);
-      ownFunction_ = readFunction(graph_, game_, JsonCursor(document));
+      const JsonCursor root(document);
+      if (root.is(Json::Kind::Object) && !root.find("type")) {
+        root.fail("missing field 'type'",
+                  "a lone .json file must be a density function; for noise settings or noises, name their pack");
+      }
+      ownFunction_ = readFunction(graph_, game_, root);
     }
   }
 }
 
-void Workspace::runScript(const std::string& text, const std::string& name) {
-  resources_.addDefinitions();
-  ownFunction_ = frontend::runScript({graph_, resources_, game_}, text, name);
+void Workspace::runScript(const std::string& text, const fs::path& name) {
+  ScriptOptions options{.moduleFolder = fs::path(name).replace_filename("."), .isTrusted = isTrusted_};
+  std::optional<Watchdog> watchdog;
+  if (!isTrusted_) {
+    options.limits = {std::chrono::seconds(kMaxScriptSeconds), kMaxScriptBytes};
+    const Diagnostic stuck{locationOfFile(name),
+                           fmt::format("the script has run for more than {} seconds", kMaxScriptSeconds)};
+    watchdog.emplace(std::chrono::seconds(kMaxScriptSeconds + 2), stuck.format("error"));
+  }
+  ownFunction_ = Script({graph_, resources_, game_}, options).build(text, name);
+}
+
+std::unique_ptr<Script> Workspace::startScript(const fs::path& moduleFolder) {
+  return std::make_unique<Script>(ScriptTarget{graph_, resources_, game_}, ScriptOptions{moduleFolder, isTrusted_});
 }
 
 World Workspace::world(const std::optional<std::string>& id) {
@@ -129,11 +156,16 @@ SourceId Workspace::select(const World& world, const std::optional<std::string>&
 }
 
 LoweredFunction Workspace::lower(const World& world, const std::optional<std::string>& name) {
-  const std::vector<SourceId> order = linker_.link(select(world, name));
-  std::vector<Diagnostic> warnings = review(graph_, order);
   // The game asks for these a block at a time, and for the rest a cell at a time.
   const bool isPerBlock =
       name && (*name == "barrier" || *name == "vein_toggle" || *name == "vein_ridged" || *name == "vein_gap");
+  return lower(world, select(world, name), isPerBlock);
+}
+
+LoweredFunction Workspace::lower(const World& world, SourceId function, bool isPerBlock) {
+  const std::vector<SourceId> order = link({&function, 1});
+  std::vector<Diagnostic> warnings = std::exchange(warnings_, {});
+  std::ranges::move(review(graph_, order), std::back_inserter(warnings));
   Noises noises(resources_, game_, world.algorithm);
   Lowering lowering(
       graph_, noises,

@@ -24,6 +24,9 @@ struct World {
 /// The document must outlive the world. Throws `InputError`.
 World readWorld(const std::string& id, const Document& settings);
 
+/// Whether a field of the settings is one that Tuff does not read, and that scripts may hold as JSON text.
+inline bool isCarriedAsText(std::string_view key) { return key == "surface_rule" || key == "spawn_target"; }
+
 /// The fields that the noise router has in any game.
 std::span<const std::string> routerFields();
 

@@ -109,6 +109,7 @@ Bounds<V> ofPure(Op op, Type type, std::span<const Bounds<V>> operands) {
     case Op::Div: return overCorners(Op::Div, a, b, wild || (b.lo <= 0 && b.hi >= 0));
     case Op::Neg: return {-a.hi, -a.lo, wild};
     case Op::Abs: return ofAbs(a);
+    case Op::Sqrt: return {sqrt(a.lo), sqrt(a.hi), wild || a.lo < 0};
     case Op::Square: {
       const Bounds<V> size = ofAbs(a);
       return between(size.lo * size.lo, size.hi * size.hi, wild);

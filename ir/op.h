@@ -52,6 +52,7 @@ enum class OpKind : uint8_t {
   OP(Div,         "div",          Pure,       "rrr",   0)                                                              \
   OP(Neg,         "neg",          Pure,       "rr",    0)                                                              \
   OP(Abs,         "abs",          Pure,       "rr",    0)                                                              \
+  OP(Sqrt,        "sqrt",         Pure,       "rr",    0)                                                              \
   OP(Square,      "square",       Pure,       "rr",    0)                                                              \
   /* +0 if a is a zero, else a * b */                                                                                  \
   OP(MulOrZero,   "mul_or_zero",  Pure,       "rrr",   0)                                                              \

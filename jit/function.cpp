@@ -129,10 +129,8 @@ Array Function::data(const std::string& name, std::span<const std::byte> bytes) 
   llvm::Module& module = unit_.module;
   llvm::GlobalVariable* global = name.empty() ? nullptr : module.getNamedGlobal(name);
   if (global == nullptr) {
-    const llvm::ArrayRef raw(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
-    llvm::Constant* contents = llvm::ConstantDataArray::get(module.getContext(), raw);
-    global = new llvm::GlobalVariable(module, contents->getType(), /*isConstant=*/true,
-                                      llvm::GlobalValue::PrivateLinkage, contents, name);
+    global = builder_.CreateGlobalString({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, name, 0, &module,
+                                         /*AddNull=*/false);
     global->setAlignment(llvm::Align(16));
   }
   return Array({*this, global}, byte()).fixed();

@@ -42,6 +42,7 @@ llvm::Value* emitPrimitive(llvm::IRBuilder<>& builder, Op op, std::span<const Va
     case Op::Div: return real ? builder.CreateFDiv(a, b) : builder.CreateSDiv(a, b);
     case Op::Neg: return real ? builder.CreateFNeg(a) : builder.CreateNeg(a);
     case Op::Abs: return builder.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, a);
+    case Op::Sqrt: return builder.CreateUnaryIntrinsic(llvm::Intrinsic::sqrt, a);
     case Op::Less: return real ? builder.CreateFCmpOLT(a, b) : builder.CreateICmpSLT(a, b);
     case Op::LessEqual: return real ? builder.CreateFCmpOLE(a, b) : builder.CreateICmpSLE(a, b);
     case Op::Equal: return real ? builder.CreateFCmpOEQ(a, b) : builder.CreateICmpEQ(a, b);
@@ -98,7 +99,6 @@ Value floor(const Value& value) {
   return select(magnitude < 0x1p52, select(nearest > value, nearest - 1, nearest), value);
 }
 
-Value sqrt(const Value& value) { return callIntrinsic(llvm::Intrinsic::sqrt, {value}); }
 Value toF32(const Value& value) { return value.to(builderOf(value).getFloatTy()); }
 Value toF64(const Value& value) { return value.to(builderOf(value).getDoubleTy()); }
 

@@ -43,7 +43,7 @@ class Value : public ir::TermBase {
 
 // The rest of what formulas use.
 Value floor(const Value& value);
-Value sqrt(const Value& value);
+
 Value toF32(const Value& value);
 Value toF64(const Value& value);
 Value addExactProduct(const Value& a, const Value& b, const Value& c);

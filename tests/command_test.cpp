@@ -67,7 +67,8 @@ TEST_F(Command, IrShowsEachLevel) {
 
 TEST_F(Command, RenderDrawsLandAndWaterTheSameOnAnyThreads) {
   const std::string file = script(
-      "df.world { id = 't:w', final_density = 63 - df.y + 60 * df.noise('t:n', { first_octave = -6, y_scale = 0 }) }");
+      "df.world { id = 't:w', final_density = 63 - df.y + 60 * df.noise('t:n', { first_octave = -6, amplitudes = { 1 "
+      "}, y_scale = 0 }) }");
   const auto render = [&](const std::string& threads) {
     const fs::path output = folder.path() / (threads + ".png");
     EXPECT_THAT(runTuff({"render", file, "-o", output, "--size", "300,131", "--center=-9,5", "--threads", threads}).err,

@@ -16,6 +16,7 @@ double atHeight(const std::string& expression, int32_t y) {
 
 TEST(Lua, HasEveryVanillaType) {
   for (const frontend::Schema& schema : frontend::schemas()) {
+    if (schema.firstFormat == frontend::kNoFormat) continue;
     EXPECT_EQ(atHeight("type(df." + std::string(schema.name) + ") == 'function' and 1 or 0", 0), 1) << schema.name;
   }
 }
@@ -68,16 +69,17 @@ TEST(Lua, WorldsHaveDefaultsAndARouter) {
 
 TEST(Lua, MistakesAreReportedAtTheAuthorsLine) {
   const std::vector<std::pair<std::string, std::string>> cases{
-      {"return df.add(1)", "add is missing the field 'argument2'"},
-      {"return df.abs(1, 2)", "abs takes 1 arguments"},
+      {"return df.add(1)", "'argument2' is nil in add"},
+      {"return df.abs(1, 2)", "too many arguments for abs"},
       {"return df.abs(true)", "found a boolean"},
-      {"return df.y + nil", "missing the field 'argument2'"},
+      {"return df.y + nil", "'argument2' is nil"},
       {"return df.y + 0 / 0", "finite number"},
-      {"return df.y ^ 0.5", "whole number"},
+      {"return df.noise('ice', { first_octave = 1 })", "give both"},
       {"return df.y < 3", "Lua cannot compare it"},
       {"return df.noise('t:n', { first_octve = 1 })", "no option 'first_octve'"},
       {"return df.noise('t:n')", "noise 't:n' is not defined"},
-      {"return df.noise('t:n', { first_octave = 1 }) + df.noise('t:n', { first_octave = 2 })",
+      {"return df.noise('t:n', { first_octave = 1, amplitudes = { 1 } }) + df.noise('t:n', { first_octave = 2, "
+       "amplitudes = { 1 } })",
        "already defined with other parameters"},
       {"return df.ref 'overworld/depth'", "--game"},
       {"return df.spline(df.y, { 1, 2 })", "a spline's point is"},

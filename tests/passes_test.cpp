@@ -17,7 +17,7 @@ using testing::HasSubstr;
 using testing::Not;
 
 const std::string kNoises =
-    "local a = df.noise('t:a', {first_octave = -4}) local flat = df.noise('t:a', {y_scale = 0}) ";
+    "local a = df.noise('t:a', {first_octave = -4, amplitudes = { 1 }}) local flat = df.noise('t:a', {y_scale = 0}) ";
 
 std::string irAfter(std::string_view pass, const std::string& script, ir::PipelineOptions options = {}) {
   std::string result;

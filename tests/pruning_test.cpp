@@ -14,7 +14,7 @@ std::ostream& operator<<(std::ostream& stream, const Hostile& world) { return st
 
 const std::string kPrelude = R"(
   local a = df.noise("t:a", { first_octave = -5, amplitudes = { 1, 1 } })
-  local b = df.noise("t:b", { first_octave = -6, y_scale = 0 })
+  local b = df.noise("t:b", { first_octave = -6, amplitudes = { 1 }, y_scale = 0 })
   local rough = df.old_blended_noise(0.25, 0.125, 80, 160, 8)
   local slope = df.y_clamped_gradient(-64, 320, 2, -4)
   local I = df.interpolated

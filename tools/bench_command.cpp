@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <atomic>
-#include <bit>
+
 #include <random>
 
 #include "tools/commands.h"
+#include "tools/counting.h"
 #include "tools/stopwatch.h"
 
 namespace tuff::tools {
@@ -18,25 +19,6 @@ namespace {
 constexpr int32_t chunksTogether(BenchStage stage) { return stage == BenchStage::Density ? 2 : 4; }
 /// The `points` stage samples this many random blocks of each chunk.
 constexpr size_t kPointsPerChunk = 256;
-
-// Counting is part of the time, as it is in a user's program, which would be compiled for its processor.
-#ifdef __x86_64__
-#define TUFF_FOR_THIS_CPU [[gnu::target_clones("avx2", "default")]]
-#else
-#define TUFF_FOR_THIS_CPU
-#endif
-
-TUFF_FOR_THIS_CPU int64_t countAboveZero(std::span<const double> values) {
-  int64_t count = 0;
-  for (double value : values) count += value > 0 ? 1 : 0;
-  return count;
-}
-
-TUFF_FOR_THIS_CPU int64_t countBits(std::span<const uint64_t> masks) {
-  int64_t count = 0;
-  for (uint64_t mask : masks) count += std::popcount(mask);
-  return count;
-}
 
 /// One thread's output memory.
 class Worker {

@@ -41,6 +41,7 @@ struct IrOptions {
   bool assembly = false;
 };
 void irCommand(const CommonOptions& common, const IrOptions& options);
+std::string showCode(const ir::Graph& function, const CommonOptions& common, const IrOptions& options);
 
 struct RenderOptions {
   std::filesystem::path output = "terrain.png";
@@ -53,5 +54,23 @@ struct RenderOptions {
   int32_t scale = 1;
 };
 void renderCommand(const CommonOptions& common, const RenderOptions& options);
+/// `poll` is called from any thread between pieces of work, and may throw to stop it.
+void renderHeightMap(ThreadSamplers& samplers, const frontend::World& world, const RenderOptions& options,
+                     const std::function<void()>& poll);
+
+struct RunOptions {
+  std::string script;
+  std::vector<std::string> arguments;
+};
+void runCommand(const CommonOptions& common, const RunOptions& options);
+
+struct ReplOptions {};
+void replCommand(const CommonOptions& common, const ReplOptions& options);
+
+struct ExportOptions {
+  std::filesystem::path output;
+  std::optional<std::string> id;
+};
+void exportCommand(const CommonOptions& common, const ExportOptions& options);
 
 }  // namespace tuff::tools

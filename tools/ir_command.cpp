@@ -16,18 +16,22 @@ jit::Target targetToShow(const std::string& cpu) try {
 
 }  // namespace
 
-void irCommand(const CommonOptions& common, const IrOptions& options) {
-  const Session session(common);
-  ir::PipelineOptions pipeline = session.pipelineFor(options.goal, options.view);
+std::string showCode(const ir::Graph& function, const CommonOptions& common, const IrOptions& options) {
+  ir::PipelineOptions pipeline{options.goal, options.view, common.optimise};
   if (options.llvm || options.assembly) {
-    jit::GeneratedCode code(ir::runPasses(session.function(), pipeline), targetToShow(common.cpu));
-    fmt::print("{}", std::move(code).translate(options.llvm ? jit::Output::LlvmIr : jit::Output::Assembly));
-    return;
+    return jit::GeneratedCode(ir::runPasses(function, pipeline), targetToShow(common.cpu))
+        .translate(options.llvm ? jit::Output::LlvmIr : jit::Output::Assembly);
   }
+  std::string shown;
   pipeline.observer = [&](std::string_view pass, const std::string& text) {
-    if (pass == options.after) fmt::print("{}", text);
+    if (pass == options.after) shown = text;
   };
-  ir::runPasses(session.function(), pipeline);
+  ir::runPasses(function, pipeline);
+  return shown;
+}
+
+void irCommand(const CommonOptions& common, const IrOptions& options) {
+  fmt::print("{}", showCode(Session(common).function(), common, options));
 }
 
 }  // namespace tuff::tools

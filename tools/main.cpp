@@ -29,14 +29,13 @@ CLI::Option* addChoice(CLI::App& command, const std::string& name, Choice& chose
 }
 
 /// CLI11 would read 010 as 8, and clamp what overflows.
-std::vector<int32_t> readNumbers(const std::string& option, const std::string& text, const std::string& form,
-                                 int32_t least) {
+std::vector<int32_t> readNumbers(const std::string& text, const std::string& form, int32_t least) {
   const auto most = static_cast<size_t>(std::ranges::count(form, ',') + 1);
   const size_t fewest = most - std::ranges::count(form, '[');
   const std::optional<std::vector<int32_t>> numbers = parseCoordinates(text);
   if (!numbers || numbers->size() < fewest || numbers->size() > most || std::ranges::min(*numbers) < least) {
-    throw CLI::ValidationError(fmt::format("{} takes {}, in whole numbers from {} to {}; found '{}'", option, form,
-                                           least, kCoordinateLimit, text));
+    throw CLI::ValidationError(
+        fmt::format("expected {}, in whole numbers from {} to {}; found '{}'", form, least, kCoordinateLimit, text));
   }
   return *numbers;
 }
@@ -46,7 +45,7 @@ using Numbers = const std::vector<int32_t>&;
 CLI::Option* addNumbers(CLI::App& command, const std::string& name, const std::string& form, int32_t least,
                         const std::function<void(Numbers)>& take, const std::string& help) {
   return command.add_option(name, help)->type_name(form)->each([=](const std::string& text) {
-    take(readNumbers(name, text, form, least));
+    take(readNumbers(text, form, least));
   });
 }
 
@@ -72,6 +71,9 @@ class CommandLine {
     addBench();
     addIr();
     addRender();
+    addRun();
+    addCommand("repl", "Try expressions at a prompt", repl_, replCommand);
+    addExport();
   }
 
   int run(int argc, char** argv) {
@@ -97,15 +99,17 @@ class CommandLine {
  private:
   template <class Options>
   CLI::App& addCommand(const std::string& name, const std::string& help, const Options& options,
-                       void (*perform)(const CommonOptions&, const Options&)) {
+                       void (*perform)(const CommonOptions&, const Options&),
+                       const std::string& sourceOption = "SOURCE") {
     CLI::App& command = *app_.add_subcommand(name, help);
     command.callback([this, &options, perform] { action_ = [this, &options, perform] { perform(common_, options); }; });
     command
         .add_option_function<std::vector<std::string>>(
-            "SOURCE",
+            sourceOption,
             [this](const std::vector<std::string>& paths) { common_.sources.paths.assign(paths.begin(), paths.end()); },
             "Scripts, functions and packs")
-        ->type_name("");
+        ->type_name(sourceOption == "SOURCE" ? "" : "PATH")
+        ->allow_extra_args(sourceOption == "SOURCE");
     command.option_defaults()->group("Common options");
     command.add_option("--game", common_.sources.game, "Vanilla data: a jar, a folder, or an installed version")
         ->type_name("PATH|VERSION");
@@ -122,6 +126,8 @@ class CommandLine {
     command.add_option("--cpu", common_.cpu, "The processor to compile for, such as x86-64-v3 (default: this one)")
         ->type_name("NAME");
     addCount(command, "--threads", threads_, "Default: all cores");
+    command.add_flag("--trust", common_.sources.isTrusted,
+                     "Give scripts all of Lua's libraries, any file, and no limits");
     command.add_flag_callback(
         "--no-cache", [this] { common_.useCache = false; }, "Neither read nor write the kernel cache");
     command.add_flag_callback(
@@ -189,6 +195,26 @@ class CommandLine {
     addCount(command, "--scale", render_.scale, "Blocks per pixel (default: 1)");
   }
 
+  void addRun() {
+    CLI::App& command =
+        addCommand("run", "Run a script that samples terrain and writes files", run_, runCommand, "--source");
+    command.add_option("SCRIPT", run_.script, "The script")->required()->type_name("");
+    command.add_option("ARGS", run_.arguments, "Its arguments; put -- before any that start with a dash")
+        ->type_name("");
+  }
+
+  void addExport() {
+    CLI::App& command =
+        addCommand("export", "Write a data pack for a game version, or turn one into Lua", export_, exportCommand);
+    command
+        .add_option_function<std::string>(
+            "-o,--output", [this](const std::string& path) { export_.output = path; }, "A folder, a .zip or a .lua")
+        ->required()
+        ->type_name("PATH");
+    command.add_option("--id", export_.id, "The id for a source that is one function (default: tuff:main)")
+        ->type_name("ID");
+  }
+
   CLI::App app_{"Tuff compiles terrain from Lua or Minecraft data packs to vector code.", "tuff"};
   std::function<void()> action_;
   int32_t threads_ = tbb::this_task_arena::max_concurrency();
@@ -198,6 +224,9 @@ class CommandLine {
   BenchOptions bench_;
   IrOptions ir_;
   RenderOptions render_;
+  RunOptions run_;
+  ReplOptions repl_;
+  ExportOptions export_;
 };
 
 }  // namespace

@@ -47,4 +47,10 @@ void OutputFile::fail() const {
   throw frontend::InputError(frontend::locationOfFile(destination_), "cannot write the file: " + cause);
 }
 
+void writeFile(const fs::path& destination, std::string_view contents) {
+  OutputFile file(destination);
+  file.write(contents.data(), contents.size());
+  file.commit();
+}
+
 }  // namespace tuff::tools

@@ -27,4 +27,6 @@ class OutputFile {
   std::FILE* stream_ = nullptr;
 };
 
+void writeFile(const std::filesystem::path& destination, std::string_view contents);
+
 }  // namespace tuff::tools

@@ -18,9 +18,10 @@ constexpr int32_t kSquare = 64;
 /// Pixels lie on multiples of the scale. Maps of one scale then line up, and from a scale of 4 up pixels tend to fall
 /// on the corners of cells, which makes them cheaper.
 Extent pixelsOf(int32_t center, int32_t blocks, int32_t scale) {
+  if (blocks < 1 || scale < 1) throw UsageError("the size and the scale must be positive");
   const Extent pixels{roundDown(center - blocks / 2, scale), (blocks + scale - 1) / scale, scale};
   if (pixels.size > kMaxPixels)
-    throw UsageError(fmt::format("the picture would be over {} pixels across; raise --scale", kMaxPixels));
+    throw UsageError(fmt::format("the picture would be over {} pixels across; raise the scale", kMaxPixels));
   if (!pixels.isValid()) throw UsageError(fmt::format("the area reaches beyond coordinate {}", kCoordinateLimit));
   return pixels;
 }
@@ -72,14 +73,11 @@ class RowShader {
 
 }  // namespace
 
-void renderCommand(const CommonOptions& common, const RenderOptions& options) {
+void renderHeightMap(ThreadSamplers& samplers, const frontend::World& world, const RenderOptions& options,
+                     const std::function<void()>& poll) {
   const Extent xs = pixelsOf(options.centerX, options.width, options.scale);
   const Extent zs = pixelsOf(options.centerZ, options.length, options.scale);
-  const Stopwatch stopwatch;
-  const Session session(common);
-  const Engine engine = session.compile(Goal::Solid);
-  ThreadSamplers samplers(engine, session.seed());
-  const Relief relief(session.world(), options.scale);
+  const Relief relief(world, options.scale);
   OutputFile file(options.output);
   PngWriter png(file, xs.size, zs.size);
   RowShader shader(relief, png);
@@ -93,7 +91,8 @@ void renderCommand(const CommonOptions& common, const RenderOptions& options) {
       return std::exchange(nextRow, nextRow + kSquare);
     };
     const auto generate = [&](int32_t row) {
-      return findHeights(samplers, {xs, session.world().shape.filledRows(), zs.slice(row, kSquare)}, progress);
+      poll();
+      return findHeights(samplers, {xs, world.shape.filledRows(), zs.slice(row, kSquare)}, progress);
     };
     const auto write = [&](HeightRows rows) {
       for (std::vector<int32_t>& row : rows) shader.add(std::move(row));
@@ -105,8 +104,18 @@ void renderCommand(const CommonOptions& common, const RenderOptions& options) {
   }
   shader.finish();
   file.commit();
-  fmt::print(stderr, "wrote {} ({} x {} pixels, {:.1f} s)\n",
-             std::filesystem::absolute(options.output).lexically_normal().string(), xs.size, zs.size,
+}
+
+void renderCommand(const CommonOptions& common, const RenderOptions& options) {
+  const bool isDevice = exists(options.output) && !is_regular_file(options.output);
+  if (frontend::extensionOf(options.output) != ".png" && !isDevice)
+    throw UsageError("the picture is a PNG, so the name after -o must end in .png");
+  const Stopwatch stopwatch;
+  const Session session(common);
+  const Engine engine = session.compile(Goal::Solid);
+  ThreadSamplers samplers(engine, session.seed());
+  renderHeightMap(samplers, session.world(), options, [] {});
+  fmt::print(stderr, "wrote {} in {:.1f} s\n", absolute(options.output).lexically_normal().string(),
              stopwatch.seconds());
 }
 

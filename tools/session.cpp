@@ -10,26 +10,36 @@ std::optional<std::string_view> exampleFile(std::string_view path);
 
 namespace tuff::tools {
 
-Session::Session(const CommonOptions& options)
-    : options_(options), seed_(parseSeed(options.seed)), workspace_(options.sources) {
-  if (options.sources.paths.empty() && !options.sources.game) {
-    workspace_.runScript(std::string(exampleFile("desert.lua").value_or("")), "built-in desert");
-  }
-  world_ = workspace_.world(options.settings);
-  frontend::LoweredFunction lowered = workspace_.lower(world_, options.function);
-  for (const frontend::Diagnostic& warning : lowered.warnings) fmt::print(stderr, "{}\n", warning.format("warning"));
-  function_ = std::move(lowered.graph);
+std::unique_ptr<frontend::Workspace> openWorkspace(const frontend::Sources& sources) {
+  auto workspace = std::make_unique<frontend::Workspace>(sources);
+  if (sources.paths.empty() && !sources.game)
+    workspace->runScript(std::string(exampleFile("desert.lua").value_or("")), "built-in desert");
+  return workspace;
 }
 
-Engine Session::compile(Goal goal, ir::View view) const {
-  EngineOptions engine{.backend = options_.backend, .pipeline = pipelineFor(goal, view)};
-  if (options_.useCache) engine.cache = jit::KernelCache::ofUser();
+void printWarnings(std::span<const frontend::Diagnostic> warnings) {
+  for (const frontend::Diagnostic& warning : warnings) fmt::print(stderr, "{}\n", warning.format("warning"));
+}
+
+EngineOptions engineOptions(const CommonOptions& options, Goal goal, ir::View view) {
+  EngineOptions engine{.backend = options.backend, .pipeline = {goal, view, options.optimise}};
+  if (options.useCache) engine.cache = jit::KernelCache::ofUser();
   try {
-    engine.target = jit::Target::runnable(options_.cpu);
+    engine.target = jit::Target::runnable(options.cpu);
   } catch (const std::invalid_argument& error) {
     throw UsageError(fmt::format("--cpu: {}", error.what()));
   }
-  return {function_, engine};
+  return engine;
+}
+
+Session::Session(const CommonOptions& options)
+    : options_(options),
+      seed_(parseSeed(options.seed)),
+      workspace_(openWorkspace(options.sources)),
+      world_(workspace_->world(options.settings)) {
+  frontend::LoweredFunction lowered = workspace_->lower(world_, options.function);
+  printWarnings(lowered.warnings);
+  function_ = std::move(lowered.graph);
 }
 
 }  // namespace tuff::tools

@@ -28,25 +28,28 @@ struct CommonOptions {
   bool useCache = true;
 };
 
+/// Without sources or a game it loads the built-in desert.
+std::unique_ptr<frontend::Workspace> openWorkspace(const frontend::Sources& sources);
+void printWarnings(std::span<const frontend::Diagnostic> warnings);
+EngineOptions engineOptions(const CommonOptions& options, Goal goal, ir::View view);
+
+/// The one function that the options select.
 class Session {
  public:
-  /// Without sources or a game it loads the built-in desert. Warnings go to standard error.
   explicit Session(const CommonOptions& options);
 
-  const CommonOptions& options() const { return options_; }
   const frontend::World& world() const { return world_; }
   const ir::Graph& function() const { return function_; }
   int64_t seed() const { return seed_; }
 
-  ir::PipelineOptions pipelineFor(Goal goal, ir::View view) const {
-    return {.goal = goal, .view = view, .optimise = options_.optimise};
+  Engine compile(Goal goal, ir::View view = ir::View::Chunk) const {
+    return {function_, engineOptions(options_, goal, view)};
   }
-  Engine compile(Goal goal, ir::View view = ir::View::Chunk) const;
 
  private:
   CommonOptions options_;
   int64_t seed_;
-  frontend::Workspace workspace_;
+  std::unique_ptr<frontend::Workspace> workspace_;
   frontend::World world_;
   ir::Graph function_;
 };

@@ -63,6 +63,7 @@ template <Term T> T operator||(const T& a, const T& b) { return T::apply(Op::Or,
 template <Term T> T operator!(const T& a) { return T::apply(Op::Not, {a}); }
 template <Term T> T operator-(const T& a) { return T::apply(Op::Neg, {a}); }
 template <Term T> T abs(const T& a) { return T::apply(Op::Abs, {a}); }
+template <Term T> T sqrt(const T& a) { return T::apply(Op::Sqrt, {a}); }
 
 // On plain numbers a literal must be an integer or come from `like`, or it would widen binary32 arithmetic.
 template <Plain A, Plain B> bool equal(A a, B b) { return a == b; }

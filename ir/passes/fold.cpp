@@ -37,7 +37,7 @@ Value evaluateConstants(Builder& builder, const Node& node, std::span<const Valu
       return builder.constant(evaluate(builder.graph().tables().splines[node.attribute], constants), node.type);
     case Op::FlatCache: return operands[0];
     // Mixing equal corners adds t * (c - c), which is the same for every t.
-    case Op::Interpolated: return operands[0] + (operands[0] - operands[0]);
+    case Op::Interpolated: return mix(operands[0].like(0), operands[0], operands[0]);
     default: return {};
   }
 }

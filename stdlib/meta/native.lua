@@ -2,6 +2,15 @@
 -- What the program gives the library. Scripts have no use for it.
 local native = {}
 
+---Only under `tuff run` and `tuff repl`.
+---@type tuff.Host
+native.host = nil
+
+---Makes a function like `print`.
+---@param write fun(text: string)
+---@return fun(...: any)
+function native.printer(write) end
+
 ---The metatable of density functions.
 ---@type table
 native.metatable = {}
@@ -11,10 +20,12 @@ native.metatable = {}
 ---@return tuff.Function
 function native.read(value) end
 
----Adds a noise or noise settings, in the game's JSON terms.
----@param kind "noise"|"noise_settings"
+---@alias tuff.Kind "function"|"noise"|"noise_settings"
+
+---Adds a resource, in the game's JSON terms.
+---@param kind tuff.Kind
 ---@param id string
----@param value table
+---@param value table|tuff.Function
 function native.define(kind, id, value) end
 
 ---The JSON keys of a function type, in order.
@@ -31,5 +42,51 @@ function native.router_fields() end
 ---@param fn F
 ---@return F
 function native.framed(fn) end
+
+---The function that an id has now, whatever it is given later.
+---@param id string
+---@return tuff.Function
+function native.original(id) end
+
+---Loaded noise settings, in the game's JSON terms.
+---@param id string
+---@return table
+function native.settings(id) end
+
+---@param kind tuff.Kind
+---@return string[]
+function native.ids(kind) end
+
+---The number of a density function, or nothing for any other value.
+---@param value any
+---@return integer?
+function native.number_of(value) end
+
+---The author's file and line that is running.
+---@return string, integer
+function native.where() end
+
+---@param file string
+---@param line integer
+---@param message string
+---@param hint string
+function native.raise_at(file, line, message, hint) end
+
+---@param text string
+---@param chunk_name string
+---@return function?, string?
+function native.compile(text, chunk_name) end
+
+---@param message string
+---@param file string
+function native.raise_syntax_error(message, file) end
+
+---A module's text and chunk name.
+---@param name string
+---@return string, string
+function native.find_module(name) end
+
+---@param text string
+function native.write_error(text) end
 
 return native

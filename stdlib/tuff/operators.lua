@@ -4,12 +4,14 @@ local df = require "tuff.types"
 local native = require "tuff.native"
 
 ---A number at each block position.
----@class tuff.Function
+---@class tuff.Function: tuff
 ---@operator add(tuff.Operand): tuff.Function
 ---@operator sub(tuff.Operand): tuff.Function
 ---@operator mul(tuff.Operand): tuff.Function
 ---@operator div(tuff.Operand): tuff.Function
----@operator pow(integer): tuff.Function
+---@operator pow(tuff.Operand): tuff.Function
+---@operator mod(tuff.Operand): tuff.Function
+---@operator idiv(tuff.Operand): tuff.Function
 ---@operator unm: tuff.Function
 
 ---@param value tuff.Operand
@@ -23,8 +25,10 @@ end
 ---@return tuff.Function
 local function power(base, exponent)
   local whole = type(exponent) == "number" and math.tointeger(exponent)
-  if not whole or whole < -64 or whole > 64 then
-    arguments.fail("an exponent must be a whole number from -64 to 64")
+  if exponent == 0.5 then
+    return df.sqrt(base)
+  elseif not whole or whole < -64 or whole > 64 then
+    return df.pow(base, exponent)
   end
   if whole < 0 then
     return df.invert(power(base, -whole))
@@ -37,16 +41,13 @@ local function power(base, exponent)
   return whole % 2 == 0 and even or df.mul(even, base)
 end
 
-local function refuse_comparison()
-  arguments.fail("a density function has a value at each position, so Lua cannot compare it; use df.range_choice")
-end
-
 local meta = native.metatable
 meta.__add = df.add
 meta.__mul = df.mul
 meta.__pow = power
-meta.__lt = refuse_comparison
-meta.__le = refuse_comparison
+
+-- `f:name(...)` is `df.name(f, ...)`.
+meta.__index = df
 
 function meta.__unm(a)
   return negate(a)
@@ -62,4 +63,15 @@ function meta.__div(a, b)
     arguments.fail("division by zero")
   end
   return df.mul(a, type(b) == "number" and 1 / b or df.invert(b))
+end
+
+function meta.__idiv(a, b)
+  local quotient = df.floor(a / b)
+  -- The rounded reciprocal can leave it one out, as for 49 // 49.
+  local rest, if_less = (a - quotient * b) * df.sign(b), require("tuff.conditions").if_less
+  return quotient + if_less(rest, 0, -1, if_less(rest, df.abs(b), 0, 1))
+end
+
+function meta.__mod(a, b)
+  return a - meta.__idiv(a, b) * b
 end

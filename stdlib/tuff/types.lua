@@ -14,7 +14,7 @@ local function constructor(name)
   return function(...)
     local given, fields = table.pack(...), {}
     if given.n > #keys then
-      arguments.fail("%s takes %d arguments (%s), got %d", name, #keys, table.concat(keys, ", "), given.n)
+      arguments.fail("too many arguments for %s(%s)", name, table.concat(keys, ", "))
     end
     local by_name = given.n == 1 and type(given[1]) == "table" and given[1].type == nil
     if by_name then
@@ -22,6 +22,9 @@ local function constructor(name)
     end
     for index, key in ipairs(keys) do
       fields[key] = by_name and given[1][key] or not by_name and given[index] or nil
+      if fields[key] == nil then
+        arguments.fail("'%s' is nil in %s(%s)", key, name, table.concat(keys, ", "))
+      end
     end
     fields.type = name
     return native.read(fields)
@@ -164,6 +167,54 @@ df.cache_once = constructor "cache_once"
 ---@type tuff.Unary
 df.cache_all_in_cell = constructor "cache_all_in_cell"
 
+---The square root. The game has none, so it cannot be exported.
+---@type tuff.Unary
+df.sqrt = constructor "sqrt"
+
+---The block's x. The game has no such function, so it cannot be exported.
+---@type tuff.Function
+df.x = nil
+
+---The block's height. The game's own `minecraft:y` is off by a rounding error; this is exact from -2048 to 2048.
+df.y = df.y_clamped_gradient(-2048, 2048, -2048, 2048)
+
+---The block's z. The game has no such function, so it cannot be exported.
+---@type tuff.Function
+df.z = nil
+
+-- These two are made at each use, so that export can name the line.
+setmetatable(df, {
+  __index = function(_, key)
+    return (key == "x" or key == "z") and native.read { type = key } or nil
+  end,
+})
+
+---A function at other coordinates, which need not be whole, with its markers ignored. It cannot be exported.
+---@param f tuff.Operand
+---@param where { x?: tuff.Operand, y?: tuff.Operand, z?: tuff.Operand } Each is the block's own by default.
+---@return tuff.Function
+function df.at(f, where)
+  arguments.check_keys("at", where, { "x", "y", "z" })
+  return native.read { type = "at", argument = f, x = where.x or df.x, y = where.y or df.y, z = where.z or df.z }
+end
+
+---Defines the function of an id, or replaces a pack's, for everything that refers to it.
+---@param id string
+---@param f tuff.Operand
+---@return tuff.Function reference
+function df.define(id, f)
+  native.define("function", id, native.read(f))
+  return df.ref(id)
+end
+
+---Replaces a function of a loaded pack by what `change` makes of it.
+---@param id string
+---@param change fun(original: tuff.Function): tuff.Operand
+---@return tuff.Function reference
+function df.override(id, change)
+  return df.define(id, change(native.original(id)))
+end
+
 ---A function of a loaded pack or of the game.
 ---@param id string
 ---@return tuff.Function
@@ -191,17 +242,17 @@ function df.noise(id, options)
   end
   arguments.check_keys("noise", options, { "first_octave", "amplitudes", "xz_scale", "y_scale" })
   if options.first_octave or options.amplitudes then
-    if not options.first_octave then
-      arguments.fail("noise '%s' has amplitudes, so it needs a first_octave", id)
+    if not options.first_octave or not options.amplitudes then
+      arguments.fail("to define noise '%s', give both first_octave and amplitudes", id)
     end
-    native.define("noise", id, { firstOctave = options.first_octave, amplitudes = options.amplitudes or { 1 } })
+    native.define("noise", id, { firstOctave = options.first_octave, amplitudes = options.amplitudes })
   end
   return native.read { type = "noise", noise = id, xz_scale = options.xz_scale or 1, y_scale = options.y_scale or 1 }
 end
 
 ---@class tuff.SplinePoint
 ---@field [1] number The location.
----@field [2] tuff.Function|number The value there.
+---@field [2] tuff.Function|number|table The value there. A table is a nested spline: its coordinate, then its points.
 ---@field slope? number 0 by default.
 
 ---A cubic curve through points, which continues in straight lines beyond them. It is evaluated in binary32.
@@ -218,7 +269,11 @@ function df.spline(coordinate, points)
       arguments.fail("a spline's point is { location, value }, with an optional slope = number")
     end
     arguments.check_keys("a spline's point", point, { 1, 2, "slope" })
-    listed[index] = { location = point[1], value = point[2], derivative = point.slope or 0 }
+    local value = point[2]
+    if type(value) == "table" then
+      value = df.spline(value[1], table.move(value, 2, #value, 1, {}))
+    end
+    listed[index] = { location = point[1], value = value, derivative = point.slope or 0 }
   end
   return native.read { type = "spline", spline = { coordinate = coordinate, points = listed } }
 end

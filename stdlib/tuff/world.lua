@@ -6,62 +6,95 @@ local df = require "tuff.types"
 
 ---@class tuff.World
 ---@field id string
----@field final_density tuff.Operand Solid where it is above 0.
+---@field base? string Loaded noise settings to take the place of the defaults.
+---@field final_density? tuff.Operand Solid where it is above 0. Required without a base.
 ---@field min_y? integer -64 by default; a multiple of 16.
 ---@field height? integer 384 by default; a multiple of 16.
 ---@field sea_level? integer 63 by default.
 ---@field size_horizontal? 1|2|4 A quarter of the width of a cell, 1 by default.
 ---@field size_vertical? 1|2|3|4 A quarter of the height of a cell, 2 by default.
----@field default_block? string "minecraft:stone" by default.
----@field default_fluid? string "minecraft:water" by default.
+---@field default_block? string "stone" by default. It may have properties, as in "basalt[axis=y]".
+---@field default_fluid? string "water" by default.
 ---@field legacy_random_source? boolean
----@field [string] tuff.Operand Any other field of the noise router, 0 by default.
+---@field biome? string For export: the dimension's one biome, "plains" by default.
+---@field aquifers_enabled? boolean For export.
+---@field ore_veins_enabled? boolean For export.
+---@field disable_mob_generation? boolean For export.
+---@field surface_rule? table|string For export: in the game's terms, as a table or as JSON text.
+---@field spawn_target? table|string For export: the same.
+---@field [string] any Any other field of the noise router, 0 by default.
 
-local defaults = {
-  min_y = -64,
-  height = 384,
+local SHAPE = { min_y = -64, height = 384, size_horizontal = 1, size_vertical = 2 }
+local BLOCKS = { default_block = "minecraft:stone", default_fluid = "minecraft:water[level=0]" }
+local PLAIN = {
   sea_level = 63,
-  size_horizontal = 1,
-  size_vertical = 2,
-  default_block = "minecraft:stone",
-  default_fluid = "minecraft:water",
   legacy_random_source = false,
+  biome = "minecraft:plains",
+  aquifers_enabled = false,
+  ore_veins_enabled = false,
+  disable_mob_generation = false,
+  surface_rule = { type = "minecraft:sequence", sequence = {} },
+  spawn_target = {},
 }
 
 local known = native.router_fields()
-for key in pairs(defaults) do
-  known[#known + 1] = key
+for _, group in ipairs { SHAPE, BLOCKS, PLAIN, { id = 0, base = 0 } } do
+  for key in pairs(group) do
+    known[#known + 1] = key
+  end
 end
-known[#known + 1] = "id"
 table.sort(known)
+
+---@param text string
+---@return table
+local function block_state(text)
+  local name, listed = tostring(text):match "^(.-)%[(.*)%]$"
+  local properties = {}
+  for key, value in (listed or ""):gmatch "([%w_]+)%s*=%s*([%w_]+)" do
+    properties[key] = value
+  end
+  return { Name = name or text, Properties = next(properties) and properties }
+end
+
+---@param ... any
+---@return any The first that is not nil.
+local function first(...)
+  for index = 1, select("#", ...) do
+    if select(index, ...) ~= nil then
+      return (select(index, ...))
+    end
+  end
+end
+
+---A field of the noise router of loaded settings.
+---@param settings string
+---@param field string
+---@return tuff.Function
+function df.router(settings, field)
+  return native.settings(settings).noise_router[field] or arguments.fail("'%s' has no field '%s'", settings, field)
+end
 
 ---Defines noise settings. A script returns this, or a single function.
 ---@param world tuff.World
 ---@return tuff.World
 function df.world(world)
   arguments.check_keys("world", world, known)
-  if type(world.id) ~= "string" or not world.final_density then
+  if type(world.id) ~= "string" or not (world.final_density or world.base) then
     arguments.fail("a world needs an id, such as 'demo:hills', and a final_density")
   end
-  local given, router = setmetatable({}, { __index = defaults }), {}
-  for key, value in pairs(world) do
-    given[key] = value
+  local settings = world.base and native.settings(world.base) or { noise = {}, noise_router = {} }
+  for key, default in pairs(SHAPE) do
+    settings.noise[key] = first(world[key], settings.noise[key], default)
+  end
+  for key, default in pairs(BLOCKS) do
+    settings[key] = not world[key] and settings[key] or block_state(world[key] or default)
+  end
+  for key, default in pairs(PLAIN) do
+    settings[key] = first(world[key], settings[key], default)
   end
   for _, field in ipairs(native.router_fields()) do
-    router[field] = native.read(world[field] or 0)
+    settings.noise_router[field] = native.read(first(world[field], settings.noise_router[field], 0))
   end
-  native.define("noise_settings", world.id, {
-    noise = {
-      min_y = given.min_y,
-      height = given.height,
-      size_horizontal = given.size_horizontal,
-      size_vertical = given.size_vertical,
-    },
-    sea_level = given.sea_level,
-    default_block = { Name = given.default_block },
-    default_fluid = { Name = given.default_fluid },
-    legacy_random_source = given.legacy_random_source,
-    noise_router = router,
-  })
+  native.define("noise_settings", world.id, settings)
   return world
 end

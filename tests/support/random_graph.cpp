@@ -137,6 +137,7 @@ class Generator {
     const Value a = next();
     switch (dice_.between(0, 7)) {
       case 0: return Value::apply(dice_.among({Op::Neg, Op::Abs, Op::Square, Op::Squeeze}), {a});
+      case 5: return sqrt(isAwkward_ ? a : abs(a));
       case 1: return Value::apply(Op::ClampedMix, {a, next(), next()});
       case 2:
       case 3: return extremum(dice_.among({Op::Min, Op::Max}), a, next());

@@ -1,0 +1,240 @@
+#include "frontend/function_writer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "frontend/input_limits.h"
+#include "frontend/json_writer.h"
+#include "frontend/schema.h"
+
+namespace tuff::frontend {
+namespace {
+
+using enum FunctionType;
+
+/// Deeper functions are cut into files, to stay readable and within what parsers take.
+constexpr int kMaxDepth = 40;
+constexpr double kFurthestGradientY = 4062;
+
+Json typed(std::string_view type, std::vector<std::pair<std::string, Json>> fields) {
+  fields.insert(fields.begin(), {"type", json::string(fmt::format("minecraft:{}", type))});
+  return json::object(std::move(fields));
+}
+
+Json pair(std::string_view type, Json a, Json b) {
+  return typed(type, {{"argument1", std::move(a)}, {"argument2", std::move(b)}});
+}
+
+/// A constant past the game's limit is an exact product with powers of two.
+Json spellConstant(double value) {
+  constexpr double kFactor = 0x1p19;
+  return std::abs(value) <= kMaxLiteral ? json::number(value)
+                                        : pair("mul", json::number(kFactor), spellConstant(value / kFactor));
+}
+
+bool isMarker(FunctionType type) {
+  return type == Interpolated || type == FlatCache || type == Cache2d || type == CacheOnce || type == CacheAllInCell;
+}
+
+void checkNumber(const SourceNode& node, const Field& field, double value) {
+  const bool isHeight = node.type == YClampedGradient && field.key.ends_with("_y");
+  const bool isValue = !isHeight && (node.type == YClampedGradient || node.type == Clamp || node.type == RangeChoice);
+  if (isHeight && (value != std::floor(value) || value < -kFurthestGradientY - 2 || value > kFurthestGradientY)) {
+    throw InputError(
+        node.location,
+        fmt::format("the game needs {} to be a whole number from -4064 to 4062, and it is {}", field.key, value));
+  }
+  if (isValue && std::abs(value) > kMaxLiteral) {
+    throw InputError(node.location,
+                     fmt::format("the game limits {} to ±{}, and it is {}", field.key, kMaxLiteral, value));
+  }
+}
+
+}  // namespace
+
+FunctionWriter::FunctionWriter(const CanonicalGraph& graph, int format, const std::string& partPrefix,
+                               const std::function<bool(const std::string&)>& isVanilla)
+    : graph_(graph), format_(format), plans_(graph.nodes.size()) {
+  for (SourceId id = 0; id < graph.nodes.size(); ++id) {
+    if (graph.nodes[id].type == Reference && !isVanilla(graph.nodes[id].name)) ownReferences_.push_back(id);
+  }
+  analyse();
+  countUses();
+  chooseFiles(partPrefix);
+}
+
+void FunctionWriter::analyse() {
+  for (SourceId id = 0; id < plans_.size(); ++id) {
+    const SourceNode& node = graph_.nodes[id];
+    const auto any = [&](bool Plan::* fact) {
+      return std::ranges::any_of(node.operands, [&](SourceId in) { return plans_[in].*fact; });
+    };
+    // Outside a chunk's own columns `flat_cache` does nothing, so it hides no y.
+    plans_[id].usesY = readsY(node) || node.type == Interpolated || node.type == Beardifier ||
+                       node.type == BlendDensity || any(&Plan::usesY);
+    const bool samples = (node.type != Reference && !node.name.empty()) || node.type == Spline ||
+                         node.type == OldBlendedNoise || node.type == EndIslands || node.type == FindTopSurface;
+    plans_[id].isCostly = !isMarker(node.type) && (samples || any(&Plan::isCostly));
+  }
+}
+
+void FunctionWriter::countUses() {
+  const auto use = [&](SourceId id, bool byHeight, bool fromY) {
+    Plan& plan = plans_[id];
+    plan.isWritten = true;
+    ++plan.uses;
+    plan.isAskedByHeight |= byHeight;
+    plan.feedsY |= byHeight && fromY;
+  };
+  for (SourceId root : graph_.roots) use(root, true, false);
+  for (auto id = static_cast<SourceId>(plans_.size()); id-- > 0;) {
+    const SourceNode& node = graph_.nodes[id];
+    const Plan& plan = plans_[id];
+    if (node.type == Reference) {
+      if (std::ranges::binary_search(ownReferences_, id)) use(node.operands[0], plan.isAskedByHeight, plan.feedsY);
+      continue;
+    }
+    const bool byHeight = plan.isAskedByHeight && node.type != FlatCache && node.type != Cache2d;
+    for (size_t i = 0; plan.isWritten && i < node.operands.size(); ++i) {
+      // A nested spline is always written in place.
+      const bool isNested = node.type == Spline && i > 0;
+      use(node.operands[i], byHeight, plan.usesY && !isMarker(node.type));
+      if (isNested) --plans_[node.operands[i]].uses;
+    }
+  }
+}
+
+void FunctionWriter::chooseFiles(const std::string& partPrefix) {
+  int parts = 0;
+  for (SourceId id = 0; id < plans_.size(); ++id) {
+    const SourceNode& node = graph_.nodes[id];
+    Plan& plan = plans_[id];
+    if (!plan.isWritten || node.type == Reference || node.type == Constant) continue;
+    for (SourceId operand : node.operands)
+      plan.depth = std::max(plan.depth, plans_[operand].file.empty() ? plans_[operand].depth + 1 : 1);
+    const bool isTrivial = node.operands.empty() && !plan.isCostly;
+    if (plan.uses > 0 && !isTrivial && (plan.uses > 1 || plan.depth > kMaxDepth))
+      plan.file = fmt::format("{}{}", partPrefix, ++parts);
+  }
+}
+
+std::map<std::string, Json> FunctionWriter::files() {
+  std::map<std::string, Json> written;
+  for (SourceId id = 0; id < plans_.size(); ++id) {
+    if (!plans_[id].file.empty()) written[plans_[id].file] = marked(id);
+  }
+  for (SourceId id : ownReferences_) written[graph_.nodes[id].name] = body(graph_.nodes[id].operands[0]);
+  return written;
+}
+
+Json FunctionWriter::use(SourceId id) { return plans_[id].file.empty() ? marked(id) : json::string(plans_[id].file); }
+
+/// Some fields take no bare id. A marker that has no effect will do as a wrapper, but would hide that a constant is
+/// one.
+Json FunctionWriter::body(SourceId id) {
+  const SourceId target = targetOf(graph_, id);
+  if (graph_.nodes[target].type == Constant) return spell(target);
+  Json value = use(id);
+  return value.kind == Json::Kind::String ? typed("cache_once", {{"argument", std::move(value)}}) : value;
+}
+
+Json FunctionWriter::marked(SourceId id) {
+  const Plan& plan = plans_[id];
+  Json value = spell(id);
+  if (!plan.isCostly || graph_.nodes[id].type == Reference) return value;
+  if (!plan.usesY && (plan.feedsY || plan.uses > 1)) return typed("cache_2d", {{"argument", std::move(value)}});
+  return plan.uses > 1 ? typed("cache_once", {{"argument", std::move(value)}}) : value;
+}
+
+void FunctionWriter::requireType(const SourceNode& node) const {
+  const Schema& schema = schemaOf(node.type);
+  if (schema.firstFormat <= format_ && format_ <= schema.lastFormat) return;
+  const bool isTooNew = format_ < schema.firstFormat;
+  const std::string hint =
+      schema.firstFormat == kNoFormat ? "no game has it, and it cannot be built from what they have"
+      : node.type == Invert
+          ? "dividing by a function and log need it; export for 1.21.9 or later"
+          : fmt::format("it was {} in {}, and has no exact replacement", isTooNew ? "added" : "removed",
+                        releaseOf(isTooNew ? schema.firstFormat : schema.lastFormat + 1));
+  throw InputError(node.location, fmt::format("game {} has no '{}'", releaseOf(format_), schema.name), hint);
+}
+
+Json FunctionWriter::spell(SourceId id) {
+  const SourceNode& node = graph_.nodes[id];
+  if (node.type == Reference) return json::string(node.name);
+  if (node.type == Constant) return spellConstant(node.numbers[0]);
+  if (node.type == Spline) return typed("spline", {{"spline", spellSpline(id)}});
+  if (node.type == IntervalSelect) {
+    const bool isAccepted = format_ >= kFormat26_2 && !node.numbers.empty() && std::ranges::is_sorted(node.numbers);
+    if (!isAccepted) return spellAsRanges(node);
+  }
+  requireType(node);
+  Json value = spellFields(node);
+  // A product stands for a large constant. It must come first, where `mul` tests for zero.
+  if (node.type == Mul && graph_.nodes[node.operands[1]].type == Constant &&
+      value.items[2].kind == Json::Kind::Object) {
+    std::swap(value.items[1], value.items[2]);
+  }
+  return value;
+}
+
+Json FunctionWriter::spellFields(const SourceNode& node) {
+  const Schema& schema = schemaOf(node.type);
+  Json value = typed(schema.name, {});
+  auto operand = node.operands.begin();
+  auto number = node.numbers.begin();
+  for (const Field& field : schema.fields) {
+    Json member = json::list({});
+    switch (field.kind) {
+      case Field::Kind::Function:
+        member = node.type == Clamp && format_ < kFormat26_2 ? body(*operand++) : use(*operand++);
+        break;
+      case Field::Kind::Functions:
+        while (operand != node.operands.end()) member.items.push_back(use(*operand++));
+        break;
+      case Field::Kind::Numbers:
+        while (number != node.numbers.end()) member.items.push_back(json::number(*number++));
+        break;
+      case Field::Kind::Noise: member = json::string(node.name); break;
+      case Field::Kind::Rarity: member = json::string(fmt::format("type_{}", *number++)); break;
+      default: checkNumber(node, field, *number); member = json::number(*number++);
+    }
+    json::set(value, field.key, std::move(member));
+  }
+  return value;
+}
+
+Json FunctionWriter::spellSpline(SourceId id) {
+  const SourceNode& node = graph_.nodes[id];
+  if (node.type == Constant) return json::single(static_cast<float>(node.numbers[0]));
+  if (++splinesWritten_ > kMaxNodes)
+    throw InputError(node.location, "the game cannot share nested splines, and written out these are too many");
+  std::vector<Json> points;
+  for (size_t i = 0; i + 1 < node.operands.size(); ++i) {
+    points.push_back(json::object({{"location", json::single(static_cast<float>(node.numbers[2 * i]))},
+                                   {"derivative", json::single(static_cast<float>(node.numbers[2 * i + 1]))},
+                                   {"value", spellSpline(node.operands[i + 1])}}));
+  }
+  return json::object({{"coordinate", use(node.operands[0])}, {"points", json::list(std::move(points))}});
+}
+
+/// The input is below a threshold exactly where their difference is below 0, and a clamp keeps that within a range.
+Json FunctionWriter::spellAsRanges(const SourceNode& node) {
+  Json chosen = use(node.operands.back());
+  for (size_t i = node.numbers.size(); i-- > 0;) {
+    Json difference = pair("add", use(node.operands[0]), spellConstant(-node.numbers[i]));
+    chosen = typed(
+        "range_choice",
+        {{"input",
+          typed("clamp", {{"input", std::move(difference)}, {"min", json::number(-1)}, {"max", json::number(1)}})},
+         {"min_inclusive", json::number(-2)},
+         {"max_exclusive", json::number(0)},
+         {"when_in_range", use(node.operands[i + 1])},
+         {"when_out_of_range", std::move(chosen)}});
+  }
+  return chosen;
+}
+
+}  // namespace tuff::frontend

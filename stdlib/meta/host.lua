@@ -1,0 +1,24 @@
+---@meta
+-- What `tuff run` and `tuff repl` add, as `native.host`. tools/script_host.cpp defines it.
+
+---@class tuff.Host
+---@field seed string
+---@field terrain fun(world: string?, f: tuff.Function|string?, point_view: boolean): userdata
+---@field describe fun(terrain: userdata): number, number, number, number, number
+---@field reseed fun(terrain: userdata, seed: string)
+---@field points fun(terrain: userdata, positions: integer[][]): userdata
+---@field values fun(terrain: userdata, ...: integer): userdata
+---@field solid fun(terrain: userdata, ...: integer): userdata
+---@field heights fun(terrain: userdata, ...: integer): userdata
+---@field render fun(terrain: userdata, path: string, ...: integer)
+---@field code fun(terrain: userdata, assembly: boolean): string
+---@field clock fun(): number
+---@field shape fun(array: userdata): integer[]
+---@field element fun(array: userdata, index: integer): number?
+---@field statistics fun(array: userdata): number, number, number, number, number, number
+---@field histogram fun(array: userdata, bins: integer, min: number, max: number): integer[]
+---@field save_npy fun(array: userdata, path: string)
+---@field save_png fun(array: userdata, path: string, black: number, white: number)
+---@field write_output fun(text: string)
+---@field read_file fun(path: string): string
+---@field write_file fun(path: string, text: string, only_if_new?: boolean)

@@ -1,0 +1,221 @@
+#include "tools/script_host.h"
+
+#include <fmt/format.h>
+
+#include "frontend/lua_sandbox.h"
+#include "frontend/lua_values.h"
+#include "ir/passes/fold.h"
+#include "ir/passes/markers.h"
+#include "tools/output_file.h"
+#include "tools/seed.h"
+#include "tools/stopwatch.h"
+#include "tools/terrain.h"
+
+namespace tuff::tools {
+namespace {
+
+using frontend::checkText;
+using frontend::InputError;
+using frontend::pushText;
+
+/// The metatable is hidden, so that a script cannot run the destructor itself.
+template <class T, class... Arguments>
+int pushObject(lua_State* lua, Arguments&&... arguments) {
+  new (lua_newuserdatauv(lua, sizeof(T), 0)) T(std::forward<Arguments>(arguments)...);
+  if (luaL_newmetatable(lua, typeid(T).name()) != 0) {
+    lua_pushcfunction(lua, [](lua_State* owner) {
+      std::destroy_at(static_cast<T*>(lua_touserdata(owner, 1)));
+      return 0;
+    });
+    lua_setfield(lua, -2, "__gc");
+    lua_pushboolean(lua, 0);
+    lua_setfield(lua, -2, "__metatable");
+  }
+  lua_setmetatable(lua, -2);
+  return 1;
+}
+
+template <class T>
+T& self(lua_State* lua) {
+  return *static_cast<T*>(luaL_checkudata(lua, 1, typeid(T).name()));
+}
+
+int pushArray(lua_State* lua, SampleArray array) {
+  // The collector cannot see this memory, and would let it pile up.
+  lua_gc(lua, LUA_GCSTEP, static_cast<int>(array.bytes() >> 10));
+  return pushObject<SampleArray>(lua, std::move(array));
+}
+
+int pushNumbers(lua_State* lua, std::initializer_list<double> numbers) {
+  for (double number : numbers) lua_pushnumber(lua, number);
+  return static_cast<int>(numbers.size());
+}
+
+int pushIntegers(lua_State* lua, std::span<const size_t> integers) {
+  lua_newtable(lua);
+  for (size_t i = 0; i < integers.size(); ++i) {
+    lua_pushinteger(lua, static_cast<lua_Integer>(integers[i]));
+    lua_rawseti(lua, -2, static_cast<lua_Integer>(i) + 1);
+  }
+  return 1;
+}
+
+int32_t checkCoordinate(lua_State* lua, int index) {
+  int isWhole = 0;
+  const lua_Integer value = lua_tointegerx(lua, index, &isWhole);
+  if (isWhole == 0 || value < -kCoordinateLimit || value > kCoordinateLimit) {
+    throw InputError({}, fmt::format("expected a whole number within ±{}, found {}", kCoordinateLimit,
+                                     luaL_tolstring(lua, index, nullptr)));
+  }
+  return static_cast<int32_t>(value);
+}
+
+/// An origin, a size and a step for x, y and z.
+Box checkBox(lua_State* lua) {
+  const auto extent = [&](int first) {
+    return Extent{checkCoordinate(lua, first), checkCoordinate(lua, first + 1), checkCoordinate(lua, first + 2)};
+  };
+  return {extent(2), extent(5), extent(8)};
+}
+
+std::vector<Position> checkPositions(lua_State* lua) {
+  luaL_checktype(lua, 2, LUA_TTABLE);
+  std::vector<Position> positions;
+  for (lua_Integer i = 1; lua_rawgeti(lua, 2, i) != LUA_TNIL; ++i, lua_pop(lua, 4)) {
+    if (!lua_istable(lua, -1)) throw InputError({}, "points expects a list of { x, y, z }");
+    for (int axis = 1; axis <= 3; ++axis) lua_rawgeti(lua, -axis, axis);
+    positions.push_back({checkCoordinate(lua, -3), checkCoordinate(lua, -2), checkCoordinate(lua, -1)});
+  }
+  return positions;
+}
+
+int describe(lua_State* lua) {
+  const Terrain& terrain = self<Terrain>(lua);
+  const ir::Graph folded = ir::fold(ir::resolveMarkers(terrain.function(), terrain.view()));
+  const ir::Node& result = folded[folded.results[0]];
+  const WorldShape& shape = terrain.world().shape;
+  return pushNumbers(lua, {static_cast<double>(result.axes), result.range.lo, result.range.hi,
+                           static_cast<double>(shape.minY), static_cast<double>(shape.filledRows().size)});
+}
+
+}  // namespace
+
+ScriptHost::ScriptHost(const CommonOptions& options, const std::filesystem::path& moduleFolder)
+    : options_(options), workspace_(options.sources), script_(workspace_.startScript(moduleFolder)) {
+  frontend::LuaState& state = script_->state();
+  state.pushModule("tuff.native");
+  lua_newtable(state.get());
+  pushText(state.get(), options.seed);
+  lua_setfield(state.get(), -2, "seed");
+  addTerrains();
+  addArrays();
+  addFiles();
+  lua_setfield(state.get(), -2, "host");
+  state.pushModule("tuff.host_setup");
+  lua_settop(state.get(), 0);
+}
+
+/// Takes the id of a world or nil; a function, the name of one or nil; and whether to take the point view.
+int ScriptHost::makeTerrain(lua_State* lua) {
+  const auto textOr = [&](int index, const std::optional<std::string>& otherwise) {
+    return lua_isnil(lua, index) ? otherwise : std::optional(std::string(checkText(lua, index)));
+  };
+  frontend::World world = workspace_.world(textOr(1, options_.settings));
+  const std::optional<frontend::SourceId> given = frontend::toFunction(lua, 2);
+  frontend::LoweredFunction lowered =
+      given ? workspace_.lower(world, *given) : workspace_.lower(world, textOr(2, options_.function));
+  printWarnings(lowered.warnings);
+  const auto poll = [&interrupted = script_->state().interruption()] {
+    if (interrupted) throw InputError({}, "interrupted");
+  };
+  return pushObject<Terrain>(lua, options_, std::move(world), std::move(lowered.graph),
+                             lua_toboolean(lua, 3) != 0 ? ir::View::Point : ir::View::Chunk, poll);
+}
+
+void ScriptHost::addTerrains() {
+  frontend::LuaState& state = script_->state();
+  state.addFunction("terrain", [this](lua_State* lua) { return makeTerrain(lua); });
+  state.addFunction("describe", describe);
+  state.addFunction("reseed", [](lua_State* lua) {
+    self<Terrain>(lua).reseed(parseSeed(checkText(lua, 2)));
+    return 0;
+  });
+  state.addFunction("points",
+                    [](lua_State* lua) { return pushArray(lua, self<Terrain>(lua).points(checkPositions(lua))); });
+  state.addFunction("values", [](lua_State* lua) { return pushArray(lua, self<Terrain>(lua).values(checkBox(lua))); });
+  state.addFunction("solid", [](lua_State* lua) { return pushArray(lua, self<Terrain>(lua).solid(checkBox(lua))); });
+  state.addFunction("heights",
+                    [](lua_State* lua) { return pushArray(lua, self<Terrain>(lua).heights(checkBox(lua))); });
+  state.addFunction("render", [this](lua_State* lua) {
+    self<Terrain>(lua).render({checkPath(lua, 2, ".png"), checkCoordinate(lua, 3), checkCoordinate(lua, 4),
+                               checkCoordinate(lua, 5), checkCoordinate(lua, 6), checkCoordinate(lua, 7)});
+    return 0;
+  });
+  state.addFunction("code", [this](lua_State* lua) {
+    const Terrain& terrain = self<Terrain>(lua);
+    pushText(lua,
+             showCode(terrain.function(), options_, {.view = terrain.view(), .assembly = lua_toboolean(lua, 2) != 0}));
+    return 1;
+  });
+  state.addFunction("clock",
+                    [stopwatch = Stopwatch()](lua_State* lua) { return pushNumbers(lua, {stopwatch.seconds()}); });
+}
+
+void ScriptHost::addArrays() {
+  frontend::LuaState& state = script_->state();
+  state.addFunction("shape", [](lua_State* lua) { return pushIntegers(lua, self<SampleArray>(lua).shape); });
+  state.addFunction("element", [](lua_State* lua) {
+    const SampleArray& array = self<SampleArray>(lua);
+    const size_t index = static_cast<size_t>(luaL_checkinteger(lua, 2)) - 1;
+    return index < array.size() ? pushNumbers(lua, {array[index]}) : 0;
+  });
+  state.addFunction("statistics", [](lua_State* lua) {
+    const SampleArray::Statistics all = self<SampleArray>(lua).statistics();
+    return pushNumbers(lua, {static_cast<double>(all.count), static_cast<double>(all.aboveZero), all.least,
+                             all.greatest, all.mean, all.deviation});
+  });
+  state.addFunction("histogram", [](lua_State* lua) {
+    const lua_Integer bins = luaL_checkinteger(lua, 2);
+    if (bins < 1 || bins > 1'000'000) throw InputError({}, "a histogram has from 1 to a million bins");
+    return pushIntegers(lua,
+                        self<SampleArray>(lua).histogram(bins, luaL_checknumber(lua, 3), luaL_checknumber(lua, 4)));
+  });
+  state.addFunction("save_npy", [this](lua_State* lua) {
+    self<SampleArray>(lua).saveNpy(checkPath(lua, 2, ".npy"));
+    return 0;
+  });
+  state.addFunction("save_png", [this](lua_State* lua) {
+    self<SampleArray>(lua).savePng(checkPath(lua, 2, ".png"), luaL_checknumber(lua, 3), luaL_checknumber(lua, 4));
+    return 0;
+  });
+}
+
+void ScriptHost::addFiles() {
+  frontend::LuaState& state = script_->state();
+  state.addFunction("write_output", [](lua_State* lua) {
+    fmt::print("{}", checkText(lua, 1));
+    return 0;
+  });
+  state.addFunction("read_file", [this](lua_State* lua) {
+    pushText(lua, frontend::readFile(checkPath(lua, 1)));
+    return 1;
+  });
+  state.addFunction("write_file", [this](lua_State* lua) {
+    const std::filesystem::path path = checkPath(lua, 1);
+    if (lua_toboolean(lua, 3) != 0 && exists(path))
+      throw InputError({}, fmt::format("'{}' exists already", checkText(lua, 1)));
+    writeFile(path, checkText(lua, 2));
+    return 0;
+  });
+}
+
+std::filesystem::path ScriptHost::checkPath(lua_State* lua, int index, std::string_view extension) const {
+  const std::filesystem::path path = checkText(lua, index);
+  if (!extension.empty() && frontend::extensionOf(path) != extension)
+    throw InputError({}, fmt::format("the name '{}' must end in {}", path.string(), extension));
+  if (const auto allowed = options_.sources.isTrusted ? path : frontend::confine(path, ".")) return *allowed;
+  throw InputError({}, fmt::format("'{}' is hidden, or outside the working folder", path.string()),
+                   "if you trust the script, --trust lets it use any file");
+}
+
+}  // namespace tuff::tools

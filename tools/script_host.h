@@ -1,0 +1,29 @@
+#pragma once
+
+#include "frontend/script.h"
+#include "tools/session.h"
+
+namespace tuff::tools {
+
+/// The sources, and an interpreter over them that can also compile, sample and write files, as `run` and `repl` need.
+class ScriptHost {
+ public:
+  /// `options` must outlive it.
+  ScriptHost(const CommonOptions& options, const std::filesystem::path& moduleFolder);
+
+  frontend::Script& script() { return *script_; }
+
+ private:
+  void addTerrains();
+  void addArrays();
+  void addFiles();
+  int makeTerrain(lua_State* lua);
+  /// Throws unless the script may touch the file.
+  std::filesystem::path checkPath(lua_State* lua, int index, std::string_view extension = "") const;
+
+  const CommonOptions& options_;
+  frontend::Workspace workspace_;
+  std::unique_ptr<frontend::Script> script_;
+};
+
+}  // namespace tuff::tools

@@ -1,0 +1,109 @@
+#include "tools/terrain.h"
+
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+
+namespace tuff::tools {
+namespace {
+
+constexpr double kMaxArrayBytes = 0x1p32;
+constexpr size_t kPointsTogether = 1024;
+/// A thread takes a square of this many columns each way, which is a tile of the usual cells.
+constexpr int32_t kSquare = 64;
+
+/// Faulting in small pages one at a time would cost as much as a tenth of the sampling.
+template <class T>
+std::vector<T> largeVector(size_t count) {
+  constexpr size_t kHugePage = size_t{2} << 20;
+  std::vector<T> elements;
+  elements.reserve(count);
+  void* start = elements.data();
+  size_t bytes = count * sizeof(T);
+  if (std::align(kHugePage, kHugePage, start, bytes) != nullptr)
+    madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+  elements.resize(count);
+  return elements;
+}
+
+std::vector<size_t> shapeOf(std::initializer_list<Extent> extents) {
+  std::vector<size_t> shape;
+  for (const Extent& extent : extents) shape.push_back(extent.size);
+  return shape;
+}
+
+}  // namespace
+
+Terrain::Terrain(const CommonOptions& options, frontend::World world, ir::Graph function, ir::View view,
+                 std::function<void()> poll)
+    : options_(options), world_(std::move(world)), function_(std::move(function)), view_(view), poll_(std::move(poll)) {
+  // It points into a definition that the script may replace.
+  world_.router.reset();
+}
+
+void Terrain::reseed(int64_t seed) {
+  seed_ = seed;
+  samplers_.clear();
+}
+
+ThreadSamplers& Terrain::samplersFor(Goal goal) {
+  if (!engines_.contains(goal)) engines_.try_emplace(goal, function_, engineOptions(options_, goal, view_));
+  return samplers_.try_emplace(goal, engines_.at(goal), seed_).first->second;
+}
+
+SampleArray Terrain::points(std::span<const Position> positions) {
+  ThreadSamplers& samplers = samplersFor(Goal::Points);
+  SampleArray::Values out(positions.size());
+  tbb::parallel_for(size_t{0}, positions.size(), kPointsTogether, [&](size_t first) {
+    poll_();
+    const size_t count = std::min(kPointsTogether, positions.size() - first);
+    samplers.local().points(positions.subspan(first, count), std::span(out).subspan(first, count));
+  });
+  return {{positions.size()}, std::move(out)};
+}
+
+template <class T>
+std::vector<T> Terrain::sampleBox(Goal goal, const Box& box, size_t perColumn,
+                                  void (Sampler::*sample)(const Box&, std::span<T>)) {
+  if (!box.isValid())
+    throw frontend::InputError(
+        {}, fmt::format("sizes and steps must be positive, and coordinates within ±{}", kCoordinateLimit));
+  if (static_cast<double>(box.columns()) * static_cast<double>(perColumn * sizeof(T)) > kMaxArrayBytes ||
+      box.y.size > 1'000'000) {
+    throw frontend::InputError({}, "the array would be larger than 4 GB, or over a million blocks high",
+                               "sample it in pieces");
+  }
+  ThreadSamplers& samplers = samplersFor(goal);
+  std::vector<T> out = largeVector<T>(box.columns() * perColumn);
+  tbb::enumerable_thread_specific<std::vector<T>> pieces;
+  const int64_t across = (box.x.size + kSquare - 1) / kSquare;
+  tbb::parallel_for(int64_t{0}, across * ((box.z.size + kSquare - 1) / kSquare), [&](int64_t square) {
+    poll_();
+    const auto x = static_cast<int32_t>(square % across * kSquare);
+    const auto z = static_cast<int32_t>(square / across * kSquare);
+    const Box part{box.x.slice(x, kSquare), box.y, box.z.slice(z, kSquare)};
+    const auto destination = [&](size_t line) { return &out[((z + line) * box.x.size + x) * perColumn]; };
+    if (across == 1) return (samplers.local().*sample)(part, {destination(0), part.columns() * perColumn});
+    std::vector<T>& piece = pieces.local();
+    piece.resize(part.columns() * perColumn);
+    (samplers.local().*sample)(part, piece);
+    const size_t length = part.x.size * perColumn;
+    for (int32_t line = 0; line < part.z.size; ++line) std::copy_n(&piece[line * length], length, destination(line));
+  });
+  return out;
+}
+
+SampleArray Terrain::values(const Box& box) {
+  return {shapeOf({box.z, box.x, box.y}), sampleBox(Goal::Values, box, box.y.size, &Sampler::values)};
+}
+SampleArray Terrain::solid(const Box& box) {
+  return {shapeOf({box.z, box.x, box.y}), sampleBox(Goal::Solid, box, box.wordsPerColumn(), &Sampler::solid)};
+}
+SampleArray Terrain::heights(const Box& box) {
+  return {shapeOf({box.z, box.x}), sampleBox(Goal::Solid, box, 1, &Sampler::heights)};
+}
+void Terrain::render(const RenderOptions& area) { renderHeightMap(samplersFor(Goal::Solid), world_, area, poll_); }
+
+}  // namespace tuff::tools

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "tools/commands.h"
+#include "tools/sample_array.h"
+
+namespace tuff::tools {
+
+/// A function as a script samples it, on all cores. It is compiled for each goal when that is first asked for.
+class Terrain {
+ public:
+  /// `poll` is called from any thread between pieces of work, and may throw to stop it.
+  Terrain(const CommonOptions& options, frontend::World world, ir::Graph function, ir::View view,
+          std::function<void()> poll);
+
+  void reseed(int64_t seed);
+  SampleArray points(std::span<const Position> positions);
+  SampleArray values(const Box& box);
+  SampleArray solid(const Box& box);
+  SampleArray heights(const Box& box);
+  void render(const RenderOptions& area);
+
+  const frontend::World& world() const { return world_; }
+  const ir::Graph& function() const { return function_; }
+  ir::View view() const { return view_; }
+
+ private:
+  ThreadSamplers& samplersFor(Goal goal);
+  template <class T>
+  std::vector<T> sampleBox(Goal goal, const Box& box, size_t perColumn,
+                           void (Sampler::*sample)(const Box&, std::span<T>));
+
+  const CommonOptions& options_;
+  frontend::World world_;
+  ir::Graph function_;
+  ir::View view_;
+  std::function<void()> poll_;
+  int64_t seed_ = 0;
+  std::map<Goal, Engine> engines_;
+  std::map<Goal, ThreadSamplers> samplers_;
+};
+
+}  // namespace tuff::tools
