@@ -117,9 +117,10 @@ Declared declaredRange(const SourceNode& node, std::span<const Declared> operand
     case BlockX:
     case BlockZ:
     case Sqrt:
-    case At:
+
     case BlendDensity:
     case Beardifier: return kUnbounded;
+    case At:
     case Interpolated:
     case FlatCache:
     case Cache2d:

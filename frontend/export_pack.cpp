@@ -7,6 +7,7 @@
 #include "frontend/export.h"
 #include "frontend/function_writer.h"
 #include "frontend/json_writer.h"
+#include "frontend/moved_samples.h"
 #include "frontend/noises.h"
 #include "frontend/resource_id.h"
 
@@ -128,7 +129,7 @@ std::map<std::string, std::string> exportPack(Workspace& workspace, const Export
     if (resources.isDefinedByScript(kFunctions, name)) roots.push_back(workspace.select(subject.world, name));
   }
 
-  const CanonicalGraph graph = canonicalise(workspace, roots);
+  const CanonicalGraph graph = expandMovedSamples(canonicalise(workspace, roots));
   const auto isOwn = [&](const std::string& name) { return std::binary_search(own.begin(), own.end(), name); };
   std::string partPrefix = id + "/part_";
   while (std::ranges::any_of(own, [&](const std::string& name) { return name.starts_with(partPrefix); }))

@@ -153,7 +153,8 @@ void FunctionWriter::requireType(const SourceNode& node) const {
   if (schema.firstFormat <= format_ && format_ <= schema.lastFormat) return;
   const bool isTooNew = format_ < schema.firstFormat;
   const std::string hint =
-      schema.firstFormat == kNoFormat ? "no game has it, and it cannot be built from what they have"
+      node.type == At ? "it can be exported only if it changes y alone, for a function of noises and df.y"
+      : schema.firstFormat == kNoFormat ? "no game has it, and it cannot be built from what they have"
       : node.type == Invert
           ? "dividing by a function and log need it; export for 1.21.9 or later"
           : fmt::format("it was {} in {}, and has no exact replacement", isTooNew ? "added" : "removed",

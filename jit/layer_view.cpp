@@ -61,7 +61,8 @@ ir::LatticeAxis<Value> LayerView::locateY(const Value& coordinate, bool ordinary
   return y;
 }
 
-Value LayerView::accumulate(const Value& total, const Value& sample) const {
+Value LayerView::accumulate(const Value& total, const Value& sample, bool scalesExactly) const {
+  if (scalesExactly) return addExactProduct(sample, parameter(offsetof(NoiseLayer, weight)), total);
   const Value amplitude = parameter(offsetof(NoiseLayer, amplitude));
   return ir::addLayer(total, sample, amplitude, parameter(offsetof(NoiseLayer, weight)));
 }

@@ -21,7 +21,7 @@ class LayerView {
   ir::LatticeAxis<Value> locate(const Value& coordinate, int axis, bool ordinary) const;
   /// The same along y, with the smear applied if the layer has one.
   ir::LatticeAxis<Value> locateY(const Value& coordinate, bool ordinary, bool smeared) const;
-  Value accumulate(const Value& total, const Value& sample) const;
+  Value accumulate(const Value& total, const Value& sample, bool scalesExactly = false) const;
 
   Array permutation() const;
   /// Each argument holds a lane's cell number modulo 256 as a 64-bit scalar.

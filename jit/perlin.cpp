@@ -28,6 +28,13 @@ void clearRows(const Array& out, const Value& rows) {
   f.forEachRow(rows, [&](const Value& row) { out.storeRow(row, f.constant(0, f.f64())); });
 }
 
+/// On a grid, the lanes of all but the finest layers are nearly always in one cell, whose look-up they can share.
+Value areInSeveralCells(std::span<const Value> cells) {
+  Value key = cells[0];
+  for (const Value& cell : cells.subspan(1)) key = shiftLeft(key, key.like(8)) || cell;
+  return anyLane(!equal(key, key.lane(0)));
+}
+
 /// Parameters: layers, count, x, y, z, out, rows.
 void defineSum(Function& f, bool ordinary, bool smeared) {
   const auto array = [&](unsigned number) { return Array(f.parameter(number), f.f64()); };
@@ -44,8 +51,7 @@ void defineSum(Function& f, bool ordinary, bool smeared) {
         out.storeRow(row, layer.accumulate(out.loadRow(row), ir::perlin(gradients, x, y, z)));
       };
       const std::array cells{wrapCells(x.cell), wrapCells(y.cell), wrapCells(z.cell)};
-      // On a grid, the lanes of all but the finest layers are nearly always in one cell.
-      const Value key = cells[0] || shiftLeft(cells[1], cells[1].like(8)) || shiftLeft(cells[2], cells[2].like(16));
+
       const auto apart = [&] {
         const std::array lanes{splitLanes(cells[0]), splitLanes(cells[1]), splitLanes(cells[2])};
         add(layer.gradients(lanes[0], lanes[1], lanes[2]));
@@ -55,7 +61,7 @@ void defineSum(Function& f, bool ordinary, bool smeared) {
                                cells[2].lane(0).to(f.i64())};
         add(layer.sharedGradients(first[0], first[1], first[2]));
       };
-      f.when(anyLane(!equal(key, key.lane(0))), apart, together);
+      f.when(areInSeveralCells(cells), apart, together);
     });
   });
 }
@@ -100,7 +106,7 @@ void definePackedSum(Function& f, PerlinCall call) {
 }
 
 /// Parameters: layers, count, x, z, rowNoise, out, rows, the rows that are wanted.
-void defineColumnSum(Function& f) {
+void defineColumnSum(Function& f, bool scalesExactly) {
   const Array out(f.parameter(5), f.f64());
   const Value wanted = f.parameter(7);
   clearRows(out, f.parameter(6));
@@ -110,15 +116,31 @@ void defineColumnSum(Function& f) {
       const RowNoiseView alongY(f, f.parameter(4), number);
       const auto x = layer.locate(f.parameter(2), 0, /*ordinary=*/true);
       const auto z = layer.locate(f.parameter(3), 2, /*ordinary=*/true);
-      const std::vector<Value> cellX = splitLanes(wrapCells(x.cell));
-      const std::vector<Value> cellZ = splitLanes(wrapCells(z.cell));
-      f.forEachGroup(wanted, alongY.cell.fixed(), [&](const Value& cellY, const Value& rows) {
-        const Gradients gradients = layer.gradients(cellX, std::vector(f.lanes(), cellY), cellZ);
-        f.forEachRow(rows, [&](const Value& row) {
-          const ir::LatticeAxis<Value> y{{}, alongY.offset[row].splat(f.lanes()), alongY.fade[row]};
-          out.storeRow(row, layer.accumulate(out.loadRow(row), ir::perlin(gradients, x, y, z)));
+      const std::array cells{wrapCells(x.cell), wrapCells(z.cell)};
+      const auto add = [&](const Gradients& gradients, const Value& row) {
+        const ir::LatticeAxis<Value> y{{}, alongY.offset[row].splat(f.lanes()), alongY.fade[row]};
+        out.storeRow(row, layer.accumulate(out.loadRow(row), ir::perlin(gradients, x, y, z), scalesExactly));
+      };
+      const auto addGroups = [&](const std::function<Gradients(const Value&)>& gradientsAt) {
+        f.forEachGroup(wanted, alongY.cell.fixed(), [&](const Value& cellY, const Value& rows) {
+          const auto addMany = [&] {
+            const Gradients gradients = gradientsAt(cellY);
+            f.forEachRow(rows, [&](const Value& row) { add(gradients, row); });
+          };
+          // A fine layer has a cell for each row, and then hoisting only fills the registers.
+          f.when(isNonZero(rows && (rows - 1)), addMany, [&] { add(gradientsAt(cellY), lowestSetBit(rows)); });
         });
-      });
+      };
+      const auto apart = [&] {
+        const std::array lanes{splitLanes(cells[0]), splitLanes(cells[1])};
+        addGroups(
+            [&](const Value& cellY) { return layer.gradients(lanes[0], std::vector(f.lanes(), cellY), lanes[1]); });
+      };
+      const auto together = [&] {
+        const std::array first{cells[0].lane(0).to(f.i64()), cells[1].lane(0).to(f.i64())};
+        addGroups([&](const Value& cellY) { return layer.sharedGradients(first[0], cellY, first[1]); });
+      };
+      f.when(areInSeveralCells(cells), apart, together);
     });
   });
 }
@@ -156,9 +178,9 @@ void emitPerlin(const PerlinCall& call, const std::array<Buffer, 3>& coordinates
 void emitColumnPerlin(const PerlinCall& call, const Value& x, const Value& z, const Value& rowNoise) {
   Function& f = call.rows.function();
   const Value wanted = call.guard ? call.guard->rowsWithAny(call.rows) : call.rows;
-  f.callRoutine("column_perlin",
+  f.callRoutine(call.scalesExactly ? "column_perlin_exactly_scaled" : "column_perlin",
                 {call.layers, f.integer(call.count), x, z, rowNoise, call.out.start(), call.rows, wanted},
-                defineColumnSum);
+                [&](Function& routine) { defineColumnSum(routine, call.scalesExactly); });
 }
 
 size_t rowNoiseBytes(size_t layers) { return layers * sizeof(RowNoise); }

@@ -1,5 +1,6 @@
 #include "jit/stage_emitter.h"
 
+#include <algorithm>
 #include <limits>
 
 #include "ir/analysis.h"
@@ -25,6 +26,11 @@ Value applyPure(const ir::Node& node, std::span<const Value> in) {
 }
 
 bool isSmeared(const NoiseStack& stack) { return stack.layers.front().smear != 0; }
+
+bool scalesExactly(const NoiseLayer& layer) {
+  int exponent = 0;
+  return layer.amplitude == 1 && std::frexp(layer.weight, &exponent) == 0.5 && exponent >= 1 && exponent < 100;
+}
 
 Array slotOf(const FrameView& frame, const double* Frame::* table, int64_t Frame::* pitch, uint64_t slot) {
   return frame(table, frame.pointer().function().f64()).from(frame(pitch) * slot);
@@ -172,6 +178,7 @@ void StageEmitter::emitPerlinCall(Id id, const FrameView& frame, const Value& ro
                         .count = stackOf(node).layers.size(),
                         .ordinary = ir::hasOrdinaryCoordinates(stage_, node),
                         .smeared = isSmeared(stackOf(node)),
+                        .scalesExactly = std::ranges::all_of(stackOf(node).layers, scalesExactly),
                         .guard = guardOf(node, frame),
                         .out = bufferOf(id, frame),
                         .rows = rows};

@@ -45,19 +45,21 @@ TEST_F(Export, WritesAWholeDimensionForEachVersion) {
 }
 
 TEST_F(Export, StaysWithinTheGamesLimits) {
-  for (const char* script :
-       {"return df.y * 1e30 + 4194304", "return df.clamp(df.ref 'y', 0, 1)",
-        "local n = df.noise 'ice' return df.clamp(n, 0, 1) + n",
-        "return df.interval_select(df.y, { 9, 3, 3e7 }, { 1, 2, df.noise 'ice', 4 })",
-        "return df.terraces(df.y:sin() + df.exp(df.y / 99), 0.3)",
-        "local f = df.y for i = 1, 2000 do f = f + i end return f", "return df.noise 'sulfur_cave_gradient' * -0.0"}) {
+  for (const char* script : {"return df.y * 1e30 + 4194304", "return df.clamp(df.ref 'y', 0, 1)",
+                             "local n = df.noise 'ice' return df.clamp(n, 0, 1) + n",
+                             "return df.interval_select(df.y, { 9, 3, 3e7 }, { 1, 2, df.noise 'ice', 4 })",
+                             "return df.terraces(df.y:sin() + df.exp(df.y / 99), 0.3)",
+                             "local f = df.y for i = 1, 2000 do f = f + i end return f",
+                             "local f = df.min(df.noise 'ice', df.flat_cache(df.shifted_noise('ice', 2, 3, 'shift_x', "
+                             "df.y, 1))) return f:at { y = df.y / 3 + f }",
+                             "return df.noise 'sulfur_cave_gradient' * -0.0"}) {
     const Outcome outcome = exportScript(script, "1.19.4");
     EXPECT_EQ(outcome.status, 0) << script << outcome.err;
     EXPECT_THAT(mainFunction(), Not(HasSubstr("interval_select")));
     EXPECT_EQ(exportScript(script, "1.19.4", "back.lua").status, 0) << script;
   }
-  for (const char* script : {"return df.x", "return 1 / df.y", "return df.sqrt(df.y)", "return df.y:at { y = 1 }",
-                             "return df.clamp(df.y, 0, 1e7)"}) {
+  for (const char* script : {"return df.x", "return 1 / df.y", "return df.sqrt(df.y)", "return df.y:at { x = 1 }",
+                             "return df.ref('y'):at { y = 1 }", "return df.clamp(df.y, 0, 1e7)"}) {
     EXPECT_THAT(exportScript(std::string("\n") + script, "1.21.4").err, HasSubstr("f.lua:2: error")) << script;
   }
 }

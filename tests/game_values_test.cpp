@@ -85,6 +85,22 @@ TEST(Cases, EveryExpectationHolds) {
   EXPECT_GE(checked, 30);
 }
 
+TEST(Cases, LuaBranchesAreRightInAFieldAndErrorsOutside) {
+  REQUIRE_SHARED();
+  const TempFolder folder;
+  folder.write("branch.lua", frontend::readFile(kShared / "cases/18-lua-branch/branch.lua"));
+  const auto loadWith = [&](const std::string& call) {
+    return load({{{folder.write("f.lua", "local df, branch = require 'tuff', require 'branch' return " + call)}}});
+  };
+  for (const auto& [name, below, at] : {std::tuple{"less", 1, -1}, {"equal", -1, 1}, {"truthy", 1, 1}}) {
+    const Loaded traced = loadWith(fmt::format("df.field(function(_, y) return branch.{}(y) end)", name));
+    EXPECT_EQ(valueAt(traced, {0, 63, 0}), below) << name;
+    EXPECT_EQ(valueAt(traced, {0, 64, 0}), at) << name;
+  }
+  EXPECT_NE(errorOf([&] { loadWith("branch.less(df.y)"); }).find("branch.lua:3: error"), std::string::npos);
+  EXPECT_NE(errorOf([&] { loadWith("branch.equal(df.y)"); }).find("branch.lua:4: error"), std::string::npos);
+}
+
 TEST(BuiltInVanilla, MatchesEveryGame) {
   REQUIRE_SHARED();
   const TempFolder folder;

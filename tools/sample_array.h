@@ -5,13 +5,15 @@
 #include <variant>
 #include <vector>
 
+#include "tools/large_vector.h"
+
 namespace tuff::tools {
 
 /// Samples for scripts: values, heights, or solid blocks as a bit each, in a sampler's own layout.
 struct SampleArray {
-  using Values = std::vector<double>;
-  using Heights = std::vector<int32_t>;
-  using Bits = std::vector<uint64_t>;
+  using Values = LargeVector<double>;
+  using Heights = LargeVector<int32_t>;
+  using Bits = LargeVector<uint64_t>;
 
   struct Statistics {
     /// Of the elements that are not NaN, which are all that the rest cover.

@@ -1,7 +1,7 @@
 #include "tools/terrain.h"
 
 #include <fmt/format.h>
-#include <sys/mman.h>
+
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
@@ -13,20 +13,6 @@ constexpr double kMaxArrayBytes = 0x1p32;
 constexpr size_t kPointsTogether = 1024;
 /// A thread takes a square of this many columns each way, which is a tile of the usual cells.
 constexpr int32_t kSquare = 64;
-
-/// Faulting in small pages one at a time would cost as much as a tenth of the sampling.
-template <class T>
-std::vector<T> largeVector(size_t count) {
-  constexpr size_t kHugePage = size_t{2} << 20;
-  std::vector<T> elements;
-  elements.reserve(count);
-  void* start = elements.data();
-  size_t bytes = count * sizeof(T);
-  if (std::align(kHugePage, kHugePage, start, bytes) != nullptr)
-    madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
-  elements.resize(count);
-  return elements;
-}
 
 std::vector<size_t> shapeOf(std::initializer_list<Extent> extents) {
   std::vector<size_t> shape;
@@ -65,7 +51,7 @@ SampleArray Terrain::points(std::span<const Position> positions) {
 }
 
 template <class T>
-std::vector<T> Terrain::sampleBox(Goal goal, const Box& box, size_t perColumn,
+LargeVector<T> Terrain::sampleBox(Goal goal, const Box& box, size_t perColumn,
                                   void (Sampler::*sample)(const Box&, std::span<T>)) {
   if (!box.isValid())
     throw frontend::InputError(
@@ -76,7 +62,7 @@ std::vector<T> Terrain::sampleBox(Goal goal, const Box& box, size_t perColumn,
                                "sample it in pieces");
   }
   ThreadSamplers& samplers = samplersFor(goal);
-  std::vector<T> out = largeVector<T>(box.columns() * perColumn);
+  LargeVector<T> out(box.columns() * perColumn);
   tbb::enumerable_thread_specific<std::vector<T>> pieces;
   const int64_t across = (box.x.size + kSquare - 1) / kSquare;
   tbb::parallel_for(int64_t{0}, across * ((box.z.size + kSquare - 1) / kSquare), [&](int64_t square) {

@@ -29,7 +29,7 @@ class Terrain {
  private:
   ThreadSamplers& samplersFor(Goal goal);
   template <class T>
-  std::vector<T> sampleBox(Goal goal, const Box& box, size_t perColumn,
+  LargeVector<T> sampleBox(Goal goal, const Box& box, size_t perColumn,
                            void (Sampler::*sample)(const Box&, std::span<T>));
 
   const CommonOptions& options_;

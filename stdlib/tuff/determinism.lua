@@ -139,7 +139,8 @@ function _G.setmetatable(t, meta)
 end
 
 function _G.collectgarbage()
-  return raw_collect()
+  raw_collect()
+  return 0
 end
 
 ---@param first? integer

@@ -189,7 +189,7 @@ setmetatable(df, {
   end,
 })
 
----A function at other coordinates, which need not be whole, with its markers ignored. It cannot be exported.
+---A function at other coordinates, which need not be whole, with its markers ignored.
 ---@param f tuff.Operand
 ---@param where { x?: tuff.Operand, y?: tuff.Operand, z?: tuff.Operand } Each is the block's own by default.
 ---@return tuff.Function
