@@ -10,12 +10,13 @@
 
 namespace tuff::frontend {
 
-/// A world with its whole router, or one function of it.
+/// A world with its whole router, one function of it, or with `isFunctionsOnly` all the functions that sources define.
 struct ExportSubject {
   World world;
   std::optional<SourceId> function;
   /// The id that a pack gives the function.
   std::string functionId;
+  bool isFunctionsOnly = false;
 };
 
 /// The fields of a world's router that it has, or with a format those that such a game reads.

@@ -117,24 +117,22 @@ std::vector<std::string> exportedFields(const World& world, std::optional<int> f
 
 std::map<std::string, std::string> exportPack(Workspace& workspace, const ExportSubject& subject, int format) {
   Resources& resources = workspace.resources();
-  const std::string& id = subject.function ? subject.functionId : subject.world.id;
-  const std::vector<std::string> fields =
-      subject.function ? std::vector<std::string>() : exportedFields(subject.world, format);
+  const std::vector<std::string> own = resources.listOwn(kFunctions);
+  const bool isWorld = !subject.function && !subject.isFunctionsOnly;
+  const std::string& id = isWorld ? subject.world.id : subject.function ? subject.functionId : own.at(0);
+  const std::vector<std::string> fields = isWorld ? exportedFields(subject.world, format) : std::vector<std::string>();
   std::vector<SourceId> roots;
   if (subject.function) roots.push_back(*subject.function);
   for (const std::string& field : fields) roots.push_back(workspace.select(subject.world, field));
-  const std::vector<std::string> own = resources.listOwn(kFunctions);
   for (const std::string& name : own) {
     // What a script defines is meant for the pack, even if only another dimension uses it.
-    if (resources.isDefinedByScript(kFunctions, name)) roots.push_back(workspace.select(subject.world, name));
+    if (subject.isFunctionsOnly || resources.isDefinedByScript(kFunctions, name))
+      roots.push_back(workspace.select(subject.world, name));
   }
 
   const CanonicalGraph graph = expandMovedSamples(canonicalise(workspace, roots));
   const auto isOwn = [&](const std::string& name) { return std::binary_search(own.begin(), own.end(), name); };
-  std::string partPrefix = id + "/part_";
-  while (std::ranges::any_of(own, [&](const std::string& name) { return name.starts_with(partPrefix); }))
-    partPrefix += "_";
-  FunctionWriter writer(graph, format, partPrefix, std::not_fn(isOwn));
+  FunctionWriter writer(graph, format, id + "/part_", std::not_fn(isOwn));
 
   std::map<std::string, Json> files{{"pack.mcmeta", metadata(id, format)}};
   for (auto& [name, function] : writer.files()) files[pathOf(kFunctions.folder, name)] = std::move(function);
@@ -143,7 +141,7 @@ std::map<std::string, std::string> exportPack(Workspace& workspace, const Export
     const SourceNode& root = graph.nodes[graph.roots[0]];
     if (root.type != FunctionType::Reference || root.name != id)
       files[pathOf(kFunctions.folder, id)] = writer.body(graph.roots[0]);
-  } else {
+  } else if (isWorld) {
     const Document& document = resources.get(kSettings, id, {});
     Json router = json::object({});
     for (size_t i = 0; i < fields.size(); ++i) json::set(router, fields[i], writer.use(graph.roots[i]));

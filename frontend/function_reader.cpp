@@ -21,7 +21,11 @@ class Reader {
   SourceId function(const JsonCursor& value) {
     switch (value->kind) {
       case Json::Kind::Node: return static_cast<SourceId>(value->number);
-      case Json::Kind::Number: return constant(literal(value), value);
+      case Json::Kind::Number:
+        // A script's math.huge. The game has no literal for it.
+        if (std::isinf(value->number))
+          return graph_.add({FunctionType::Invert, {constant(1 / value->number, value)}, {}, {}, value.location()});
+        return constant(literal(value), value);
       case Json::Kind::String:
         return graph_.add({.type = FunctionType::Reference, .name = readId(value), .location = value.location()});
       case Json::Kind::Object: return object(value);

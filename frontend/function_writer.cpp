@@ -107,7 +107,6 @@ void FunctionWriter::countUses() {
 }
 
 void FunctionWriter::chooseFiles(const std::string& partPrefix) {
-  int parts = 0;
   for (SourceId id = 0; id < plans_.size(); ++id) {
     const SourceNode& node = graph_.nodes[id];
     Plan& plan = plans_[id];
@@ -115,16 +114,17 @@ void FunctionWriter::chooseFiles(const std::string& partPrefix) {
     for (SourceId operand : node.operands)
       plan.depth = std::max(plan.depth, plans_[operand].file.empty() ? plans_[operand].depth + 1 : 1);
     const bool isTrivial = node.operands.empty() && !plan.isCostly;
-    if (plan.uses > 0 && !isTrivial && (plan.uses > 1 || plan.depth > kMaxDepth))
-      plan.file = fmt::format("{}{}", partPrefix, ++parts);
+    if (plan.uses > 0 && !isTrivial && (plan.uses > 1 || plan.depth > kMaxDepth)) {
+      // A name that follows from the contents cannot clash with a different part in another exported pack.
+      Json part = marked(id);
+      plan.file = fmt::format("{}{:012x}", partPrefix, std::hash<std::string>()(writeJson(part)) >> 16);
+      parts_[plan.file] = std::move(part);
+    }
   }
 }
 
 std::map<std::string, Json> FunctionWriter::files() {
-  std::map<std::string, Json> written;
-  for (SourceId id = 0; id < plans_.size(); ++id) {
-    if (!plans_[id].file.empty()) written[plans_[id].file] = marked(id);
-  }
+  std::map<std::string, Json> written = parts_;
   for (SourceId id : ownReferences_) written[graph_.nodes[id].name] = body(graph_.nodes[id].operands[0]);
   return written;
 }

@@ -12,7 +12,7 @@ namespace tuff::frontend {
 /// and get the cache markers that save the game work. Throws `InputError`, at the source, for what that game lacks.
 class FunctionWriter {
  public:
-  /// Parts are named `partPrefix` and a number. `isVanilla` tells the ids that the game defines itself.
+  /// Parts are named `partPrefix` and a digest. `isVanilla` tells the ids that the game defines itself.
   FunctionWriter(const CanonicalGraph& graph, int format, const std::string& partPrefix,
                  const std::function<bool(const std::string&)>& isVanilla);
 
@@ -53,6 +53,7 @@ class FunctionWriter {
   std::vector<Plan> plans_;
   /// The references whose targets are written.
   std::vector<SourceId> ownReferences_;
+  std::map<std::string, Json> parts_;
   size_t splinesWritten_ = 0;
 };
 

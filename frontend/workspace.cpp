@@ -149,10 +149,10 @@ SourceId Workspace::select(const World& world, const std::optional<std::string>&
   if (world.router) return readFunction(graph_, game_, (*world.router)[wanted]);
 
   const std::vector<std::string> own = resources_.listOwn(kSettings);
-  throw InputError({}, fmt::format("there are no noise settings to take {} from", wanted),
-                   own.empty()
-                       ? "name a function with --function, or pass --game with the game's jar to use the overworld"
-                       : fmt::format("choose one with --settings: {}", fmt::join(own, ", ")));
+  throw InputError(
+      {}, fmt::format("there are {} noise settings to take {} from", own.empty() ? "no" : "several", wanted),
+      own.empty() ? "name a function with --function, or pass --game with the game's jar to use the overworld"
+                  : fmt::format("choose one with --settings: {}", fmt::join(own, ", ")));
 }
 
 LoweredFunction Workspace::lower(const World& world, const std::optional<std::string>& name) {

@@ -66,13 +66,23 @@ TEST_F(Export, StaysWithinTheGamesLimits) {
 
 TEST_F(Export, SharesSubgraphsAndCachesThem) {
   ASSERT_EQ(exportScript("local n = df.noise 'ice' return n * n + df.noise('ice', { y_scale = 0 })", "26.2").status, 0);
-  EXPECT_THAT(mainFunction(), AllOf(HasSubstr("tuff:main/part_1"), HasSubstr("cache_2d")));
-  EXPECT_THAT(file("data/tuff/worldgen/density_function/main/part_1.json"), HasSubstr("cache_once"));
+  EXPECT_THAT(mainFunction(), AllOf(HasSubstr("tuff:main/part_"), HasSubstr("cache_2d")));
+  const fs::path parts = folder.path() / "pack/data/tuff/worldgen/density_function/main";
+  EXPECT_THAT(frontend::readFile(*fs::directory_iterator(parts)), HasSubstr("cache_once"));
 
   ASSERT_EQ(exportScript("local f = df.y for i = 1, 60 do f = f + f end return f", "26.2").status, 0);
   EXPECT_LT(std::distance(fs::recursive_directory_iterator(folder.path() / "pack"), {}), 80);
   ASSERT_EQ(exportScript("return 1", "26.2").status, 0);
-  EXPECT_FALSE(fs::exists(folder.path() / "pack/data/tuff/worldgen/density_function/main/part_1.json"));
+  EXPECT_FALSE(fs::exists(parts));
+}
+
+TEST_F(Export, PacksThatAreExportedApartWorkTogether) {
+  ASSERT_EQ(exportScript("local s = df.y + 1 df.define('t:a', s * s)", "26.2", "one").status, 0);
+  ASSERT_EQ(exportScript("local s = df.y + 2 df.define('t:a', 0) df.define('t:b', s * s)", "26.2", "two").status, 0);
+  EXPECT_FALSE(fs::exists(folder.path() / "one/data/minecraft"));
+  const frontend::Sources both{{folder.path() / "two", folder.path() / "one"}};
+  EXPECT_EQ(valueAt(load({both, {}, "t:a"})), 1);
+  EXPECT_EQ(valueAt(load({both, {}, "t:b"})), 4);
 }
 
 TEST_F(Export, ReplacesOnlyWhatItWrote) {

@@ -73,10 +73,11 @@ TEST(Comparisons, AreErrorsOutsideAField) {
                 AllOf(HasSubstr("f.lua:2: error"), HasSubstr("df.field")))
         << test;
   }
-  for (const char* misuse : {"if y:lt(3) then return 1 end", "return df.select(y:lt(3) and y:gt(0), 1, 0)",
-                             "return df.select(not y:eq(3), 1, 0)"}) {
+  for (const char* misuse :
+       {"local c = y:lt(3) local f = df.select(c, 1, 0) if c then return f end", "repeat until y:lt(3) return 1",
+        "return df.select(y:lt(3) and y:gt(0), 1, 0)", "return df.select(not y:eq(3), 1, 0)"}) {
     EXPECT_THAT(errorIn(fmt::format("local y = df.y\n{}", misuse)),
-                HasSubstr("f.lua:2: error: this condition never reaches df.select"))
+                AllOf(HasSubstr("f.lua:2: error"), HasSubstr("df.field")))
         << misuse;
   }
   EXPECT_EQ(at("return df.y ~= nil and df.y ~= 'y' and 1 or 0"), 1);
@@ -87,6 +88,7 @@ TEST(Comparisons, LeaveOrdinaryLuaAlone) {
       --[==[ a == ]] b ]==] local long = [[ == ]]
       local a = 1 == 1 local b = 2 ~= 2 t.c = a == true == true
       local function none() end
+      local c = 1 == 1 (assert)(c and not not 2 ^ 2 and not-1 == false and (nil or function() return 3 end)() == 3)
       repeat local done = a ~= b until done == true
       assert(s == 'a == b " ~= ' and t["=="] and t.f(2) and t.f"2" == false and long == " =" .. "= " and a and not b and t.c)
       assert(1 | 2 == 3 and 1 < 2 == true and not nil == true and none() == none() and 1e+1 == 0xa and 0xe+1 == 15 and -.5 == -0.5)
@@ -100,6 +102,16 @@ TEST(Conditions, Combine) {
   const Loaded band = loadLua("local y = df.y return df.select(y:ge(2) & y:le(6) & y:ne(4) | ~y:gt(-3), 1, 0)");
   for (int32_t y = -5; y < 9; ++y)
     EXPECT_EQ(valueAt(band, {0, y, 0}), (y >= 2 && y <= 6 && y != 4) || y <= -3 ? 1 : 0) << y;
+}
+
+TEST(Conditions, DecideInsideAField) {
+  const Loaded traced = loadLua(R"(local high = df.y:gt(5)
+      return df.field(function(_, y)
+        if high then return 1 elseif not (y:gt(0) & y:lt(math.huge)) then return 2 end
+        return y:eq(3) == true and 3 or df.select(y:eq(4) | y:eq(5), 4, 5)
+      end))");
+  for (const auto& [y, expected] : {std::pair{6, 1}, {0, 2}, {3, 3}, {4, 4}, {1, 5}})
+    EXPECT_EQ(valueAt(traced, {0, y, 0}), expected) << y;
 }
 
 TEST(Maths, IsAccurate) {

@@ -77,33 +77,57 @@ void verify(Workspace& workspace, const frontend::ExportSubject& subject, fronte
     return compareSamples(workspace.lower(subject.world, *subject.function).graph,
                           reloaded.lower(subject.world, name).graph, subject.world.shape, "the function");
   }
+  if (subject.isFunctionsOnly) {
+    for (const std::string& id : workspace.resources().listOwn(frontend::kFunctions)) {
+      compareSamples(workspace.lower(subject.world, id).graph, reloaded.lower(subject.world, id).graph,
+                     subject.world.shape, id);
+    }
+    return;
+  }
   const frontend::World world = reloaded.world(subject.world.id);
   for (const std::string& field : frontend::exportedFields(subject.world, format)) {
     compareSamples(workspace.lower(subject.world, field).graph, reloaded.lower(world, field).graph, world.shape, field);
   }
 }
 
+frontend::ExportSubject chooseSubject(Workspace& workspace, const CommonOptions& common, const ExportOptions& options) {
+  frontend::ExportSubject subject{.world = workspace.world(common.settings)};
+  const bool isOneFunction = common.function || workspace.isOneFunction();
+  if (options.id && !isOneFunction) throw UsageError("--id names a single function; a world keeps its own id");
+  // A copy of vanilla's settings would undo those of any pack beneath this one.
+  const frontend::Resources& resources = workspace.resources();
+  subject.isFunctionsOnly = !isOneFunction && !common.settings && frontend::extensionOf(options.output) != ".lua" &&
+                            resources.listOwn(frontend::kSettings).empty() &&
+                            !resources.listOwn(frontend::kFunctions).empty();
+  if (subject.isFunctionsOnly) return subject;
+
+  const SourceId main = workspace.select(subject.world, common.function);
+  printWarnings(workspace.lower(subject.world, main).warnings);
+  if (isOneFunction) {
+    const bool hasId = common.function && common.function->find(':') != std::string::npos;
+    subject.function = main;
+    subject.functionId = frontend::readId(options.id.value_or(hasId ? *common.function : "tuff:main"), {});
+  } else if (subject.world.id == "minecraft:overworld" &&
+             subject.world.shape.filledRows() != WorldShape().filledRows()) {
+    printWarnings({{{{},
+                     "the overworld's dimension type has another min_y or height than this world",
+                     "give the world an id of its own, or add a dimension_type to the pack"}}});
+  }
+  return subject;
+}
+
 }  // namespace
 
 void exportCommand(const CommonOptions& common, const ExportOptions& options) {
   const std::string extension = frontend::extensionOf(options.output);
+  if (extension == ".json") throw UsageError("export writes a folder, a .zip or a .lua");
   frontend::Sources sources = common.sources;
   if (!sources.game && extension != ".lua") throw UsageError("export needs the game to write for, as in --game 1.21.4");
   if (sources.game && !frontend::hasGameData(*sources.game)) {
     if ((sources.fallback = frontend::Game::ofVersion(*sources.game))) sources.game.reset();
   }
   const std::unique_ptr<Workspace> workspace = openWorkspace(sources);
-  frontend::ExportSubject subject{.world = workspace->world(common.settings)};
-  const bool isWorld = !common.function && !workspace->isOneFunction();
-  const SourceId main = workspace->select(subject.world, common.function);
-  printWarnings(workspace->lower(subject.world, main).warnings);
-  if (!isWorld) {
-    const bool hasId = common.function && common.function->find(':') != std::string::npos;
-    subject.function = main;
-    subject.functionId = frontend::readId(options.id.value_or(hasId ? *common.function : "tuff:main"), {});
-  } else if (options.id) {
-    throw UsageError("--id names a single function; a world keeps its own id");
-  }
+  const frontend::ExportSubject subject = chooseSubject(*workspace, common, options);
 
   const ScratchFolder scratch;
   if (extension == ".lua") {
@@ -119,8 +143,11 @@ void exportCommand(const CommonOptions& common, const ExportOptions& options) {
   publishFolder(scratch / "pack", files);
   verify(*workspace, subject, sources, scratch / "pack", format);
   (extension == ".zip" ? publishZip : publishFolder)(options.output, files);
-  fmt::print(stderr, "wrote {}: {} in {} files, for game {}\n", options.output.string(),
-             isWorld ? subject.world.id : subject.functionId, files.size(), frontend::releaseOf(format));
+  const std::string contents = subject.isFunctionsOnly ? "functions"
+                               : subject.function      ? subject.functionId
+                                                       : subject.world.id;
+  fmt::print(stderr, "wrote {}: {} in {} files, for game {}\n", options.output.string(), contents, files.size(),
+             frontend::releaseOf(format));
 }
 
 }  // namespace tuff::tools

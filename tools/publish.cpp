@@ -73,7 +73,11 @@ void publishFolder(const fs::path& folder, const FileTexts& files) {
     fs::create_directories((folder / path).parent_path());
     writeFile(folder / path, text);
   }
-  for (const std::string& path : stale) fs::remove(folder / path);
+  for (fs::path path : stale) {
+    // Removing a folder fails unless it is empty.
+    for (std::error_code inUse; !path.empty() && !fs::is_symlink(folder / path) && fs::remove(folder / path, inUse);)
+      path = path.parent_path();
+  }
   writeFile(folder / kManifest, textOf(manifestOf(files)));
 }
 

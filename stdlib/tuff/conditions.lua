@@ -21,7 +21,7 @@ local conditions = {}
 ---@operator bnot: tuff.Condition
 local Condition = { __name = "condition" }
 
----To Lua's `if`, `and` and `not` a condition is just true, and they leave it unused. That is how they are caught.
+---A misuse that `truth` does not see, such as in `while`, leaves its condition unused, and is caught by that.
 ---@type tuff.Condition[]
 local unchecked = {}
 
@@ -96,7 +96,7 @@ function choosers.lt(a, b)
 end
 
 function choosers.le(a, b)
-  if type(a) == "number" or type(b) == "number" then
+  if (type(a) == "number" and a - a == 0) or (type(b) == "number" and b - b == 0) then
     return sign_test(difference(b, a), true)
   end
   local is_above, a_is_number, b_is_number = choosers.lt(b, a), sign_test(df.abs(a), true), sign_test(df.abs(b), true)
@@ -116,30 +116,33 @@ end
 ---@type nil|fun(choose: tuff.Chooser): boolean
 conditions.decide = nil
 
----@param name "lt"|"le"|"eq"
----@param a tuff.Operand
----@param b tuff.Operand
----@return tuff.Condition|boolean
-function conditions.compare(name, a, b)
-  local choose = choosers[name](a, b)
-  if conditions.decide then
-    return conditions.decide(choose)
+---A value as Lua's `if`, `and`, `or` and `not` are to see it: a condition is decided, and anything else is itself.
+---@param value any
+---@return any
+function conditions.truth(value)
+  if getmetatable(value) ~= Condition then
+    return value
+  elseif not conditions.decide then
+    arguments.fail(
+      "a density function has a value at each position, so Lua cannot compare it here; "
+        .. "do it inside df.field(function(x, y, z) ... end), or use df.select"
+    )
   end
-  return condition(choose)
+  return conditions.decide(use(value))
 end
 
 ---@alias tuff.Comparison fun(a: tuff.Operand, b: tuff.Operand): tuff.Condition
 
----Holds where a < b. Inside `df.field` a comparison is a plain boolean.
+---Holds where a < b.
 ---@type tuff.Comparison
 df.lt = function(a, b)
-  return conditions.compare("lt", a, b) --[[@as tuff.Condition]]
+  return condition(choosers.lt(a, b))
 end
 
 ---Holds where a <= b.
 ---@type tuff.Comparison
 df.le = function(a, b)
-  return conditions.compare("le", a, b) --[[@as tuff.Condition]]
+  return condition(choosers.le(a, b))
 end
 
 ---Holds where a > b.
@@ -157,14 +160,13 @@ end
 ---Holds where a == b.
 ---@type tuff.Comparison
 df.eq = function(a, b)
-  return conditions.compare("eq", a, b) --[[@as tuff.Condition]]
+  return condition(choosers.eq(a, b))
 end
 
 ---Holds where a ~= b.
 ---@type tuff.Comparison
 df.ne = function(a, b)
-  local same = conditions.compare("eq", a, b)
-  return (type(same) ~= "boolean" and ~same or not same) --[[@as tuff.Condition]]
+  return ~df.eq(a, b)
 end
 
 ---`yes` where the condition holds, and `no` elsewhere.
@@ -195,7 +197,7 @@ function conditions.check_all_used()
   unchecked = {}
   for _, each in ipairs(made) do
     if not each.is_used then
-      local hint = "to Lua's if, and, or and not it is always true; use df.select with &, | and ~, or df.field"
+      local hint = "to Lua it is just a value that is always true; use df.select, or `if` inside df.field"
       native.raise_at(each.file, each.line, "this condition never reaches df.select", hint)
     end
   end

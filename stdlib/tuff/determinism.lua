@@ -56,7 +56,7 @@ function _G.next(t, key)
       return order.keys[place], value
     end
   end
-  return nil, nil
+  return nil
 end
 
 ---@param t table

@@ -1,4 +1,5 @@
 -- Lua calls no metamethod for `y == 64`, so before a script is compiled each `a == b` in it becomes a call.
+-- It calls none for a test of truth either, so the operands of `if`, `and`, `or` and `not` go through one too.
 local equality = {}
 
 ---@param words string
@@ -16,8 +17,9 @@ local DIVIDERS = set_of "and or , ; = :: then else elseif until return while in 
 local OPENERS = set_of "( [ { function if do"
 local CLOSERS = set_of ") ] } end"
 local COMPARISONS = set_of "== ~= < > <= >="
+local TESTS = set_of "and or then"
 local LITERALS = set_of "nil true false ..."
-local CALLS = { ["=="] = " __equal(", ["~="] = " __differ(" }
+local CALLS = { ["=="] = " __tuff_eq(", ["~="] = " __tuff_ne(" }
 
 ---The end of the string that starts at `start`.
 ---@param text string
@@ -65,9 +67,10 @@ end
 ---@class tuff.Level The expression being read inside one pair of brackets, or in one block.
 ---@field start? integer The piece that it starts with.
 ---@field in_call? boolean Whether a call is open, with a right operand being read.
+---@field is_boolean? boolean Whether it is a comparison.
 ---@field is_argument? boolean Whether the brackets are a table that is being passed to a function.
 
----The same program, with the same line numbers, in which `==` and `~=` call `__equal` and `__differ`.
+---The same program, with the same line numbers, in which comparisons and tests go through the names `__tuff_*`.
 ---@param text string
 ---@return string
 function equality.guard(text)
@@ -100,11 +103,19 @@ function equality.guard(text)
         and (kind == "name" or kind == "(" or kind == "function")
       if DIVIDERS[kind] or CLOSERS[kind] or kind == "if" or kind == "do" or starts_statement then
         close_call(level)
-        level.start = nil
+        if TESTS[kind] and not level.is_boolean then
+          pieces[level.start] = " __tuff_if(" .. pieces[level.start]
+          pieces[last_token] = pieces[last_token] .. ")"
+        end
+        level.start, level.is_boolean = nil, false
       end
+      -- The first keeps an added bracket from being called. The second works because only `^` binds tighter than `not`.
+      local replacement = starts_statement and kind == "(" and ";(" or kind == "not" and "not __tuff_not^ "
+      pieces[#pieces] = replacement or pieces[#pieces]
 
       if COMPARISONS[kind] then
         close_call(level)
+        level.is_boolean = true
         if CALLS[kind] then
           pieces[level.start], pieces[#pieces], level.in_call = CALLS[kind] .. pieces[level.start], ",", true
         end

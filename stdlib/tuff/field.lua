@@ -10,26 +10,14 @@ local field = {}
 
 local MAX_PATHS, MAX_DEPTH = 1024, 256
 
----@param name "lt"|"le"|"eq"
----@param a tuff.Operand
----@param b tuff.Operand
----@return boolean
-local function branch(name, a, b)
-  if not conditions.decide then
-    arguments.fail(
-      "a density function has a value at each position, so Lua cannot compare it here; "
-        .. "do it inside df.field(function(x, y, z) ... end), or use df.select"
-    )
-  end
-  return conditions.compare(name, a, b) --[[@as boolean]]
-end
+local truth = conditions.truth
 
 function native.metatable.__lt(a, b)
-  return branch("lt", a, b)
+  return truth(df.lt(a, b))
 end
 
 function native.metatable.__le(a, b)
-  return branch("le", a, b)
+  return truth(df.le(a, b))
 end
 
 ---What `a == b` means in the author's code.
@@ -38,8 +26,10 @@ field.equal = function(a, b)
   if type(a) == "userdata" or type(b) == "userdata" then
     local a_varies, b_varies = native.number_of(a), native.number_of(b)
     if (a_varies or b_varies) and (a_varies or type(a) == "number") and (b_varies or type(b) == "number") then
-      return branch("eq", a, b)
+      return truth(df.eq(a, b))
     end
+  elseif type(a) == "boolean" or type(b) == "boolean" then
+    return truth(a) == truth(b)
   end
   return a == b
 end

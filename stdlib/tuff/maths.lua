@@ -140,7 +140,7 @@ end
 -- Lua's own maths works on density functions too.
 for _, name in ipairs { "abs", "ceil", "cos", "exp", "floor", "log", "max", "min", "sin", "sqrt" } do
   local plain, is_pairwise = math[name], name == "min" or name == "max"
-  math[name] = function(...)
+  math[name] = native.framed(function(...)
     local operands, varies = { ... }, false
     for _, operand in ipairs(operands) do
       varies = varies or type(operand) == "userdata"
@@ -153,5 +153,5 @@ for _, name in ipairs { "abs", "ceil", "cos", "exp", "floor", "log", "max", "min
       result = is_pairwise and df[name](result, operands[index]) or result / math.log(operands[index])
     end
     return result
-  end
+  end)
 end

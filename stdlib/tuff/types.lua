@@ -203,6 +203,9 @@ end
 ---@param f tuff.Operand
 ---@return tuff.Function reference
 function df.define(id, f)
+  if not f then
+    arguments.fail("the new function for '%s' is nil", id)
+  end
   native.define("function", id, native.read(f))
   return df.ref(id)
 end
