@@ -124,7 +124,8 @@ void exportCommand(const CommonOptions& common, const ExportOptions& options) {
   frontend::Sources sources = common.sources;
   if (!sources.game && extension != ".lua") throw UsageError("export needs the game to write for, as in --game 1.21.4");
   if (sources.game && !frontend::hasGameData(*sources.game)) {
-    if ((sources.fallback = frontend::Game::ofVersion(*sources.game))) sources.game.reset();
+    sources.fallback = frontend::Game::ofVersion(*sources.game);
+    if (sources.fallback) sources.game.reset();
   }
   const std::unique_ptr<Workspace> workspace = openWorkspace(sources);
   const frontend::ExportSubject subject = chooseSubject(*workspace, common, options);
