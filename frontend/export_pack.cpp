@@ -44,8 +44,9 @@ Json dimensionType(const WorldShape& shape, int format) {
                             {"monster_spawn_block_light_limit", json::number(0)}});
   if (format < kFormat1_21_11) {
     for (const char* key : {"natural", "bed_works", "has_raids"}) json::set(type, key, json::boolean(true));
-    for (const char* key : {"ultrawarm", "piglin_safe", "respawn_anchor_works"})
+    for (const char* key : {"ultrawarm", "piglin_safe", "respawn_anchor_works"}) {
       json::set(type, key, json::boolean(false));
+    }
     json::set(type, "effects", json::string("minecraft:overworld"));
     return type;
   }
@@ -126,8 +127,9 @@ std::map<std::string, std::string> exportPack(Workspace& workspace, const Export
   for (const std::string& field : fields) roots.push_back(workspace.select(subject.world, field));
   for (const std::string& name : own) {
     // What a script defines is meant for the pack, even if only another dimension uses it.
-    if (subject.isFunctionsOnly || resources.isDefinedByScript(kFunctions, name))
+    if (subject.isFunctionsOnly || resources.isDefinedByScript(kFunctions, name)) {
       roots.push_back(workspace.select(subject.world, name));
+    }
   }
 
   const CanonicalGraph graph = expandMovedSamples(canonicalise(workspace, roots));
@@ -139,8 +141,9 @@ std::map<std::string, std::string> exportPack(Workspace& workspace, const Export
   addNoises(workspace, graph, format, files);
   if (subject.function) {
     const SourceNode& root = graph.nodes[graph.roots[0]];
-    if (root.type != FunctionType::Reference || root.name != id)
+    if (root.type != FunctionType::Reference || root.name != id) {
       files[pathOf(kFunctions.folder, id)] = writer.body(graph.roots[0]);
+    }
   } else if (isWorld) {
     const Document& document = resources.get(kSettings, id, {});
     Json router = json::object({});

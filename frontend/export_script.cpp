@@ -122,12 +122,14 @@ class ScriptWriter {
     if (node.type == Reference) return expressions_[in[0]];
     if (node.type == Constant) return {spellNumber(node.numbers[0])};
     if (node.type == BlockX || node.type == BlockZ) return {fmt::format("df.{}", schemaOf(node.type).name)};
-    if (node.type == At)
+    if (node.type == At) {
       return {fmt::format("df.at({}, {{ x = {}, y = {}, z = {} }})", textOf(in[0]), textOf(in[1]), textOf(in[2]),
                           textOf(in[3]))};
+    }
     if (node.type == Add && !areBothLiteral) return spellSum(in[0], in[1]);
-    if (node.type == Mul && !areBothLiteral)
+    if (node.type == Mul && !areBothLiteral) {
       return {atLeast(Precedence::Product, in[0]) + " * " + atLeast(Precedence::Atom, in[1]), Precedence::Product};
+    }
     if (node.type == Spline) return spellSpline(node);
     if (node.type == Noise) {
       return {fmt::format("df.noise({}, {{ xz_scale = {}, y_scale = {} }})", quote(node.name),
@@ -154,8 +156,9 @@ class ScriptWriter {
                       slope == 0 && !std::signbit(slope) ? "" : ", slope = " + spellSingle(slope));
     }
     spline.text += "})";
-    for (SourceId operand : node.operands)
+    for (SourceId operand : node.operands) {
       spline.splineDepth = std::max(spline.splineDepth, expressions_[operand].splineDepth + 1);
+    }
     return spline;
   }
 
@@ -224,8 +227,9 @@ std::string exportScript(Workspace& workspace, const ExportSubject& subject) {
   const auto add = [&](std::string_view key, const auto& value) { text += fmt::format("  {} = {},\n", key, value); };
   text += "df.world {\n";
   add("id", quote(subject.world.id));
-  for (const char* key : {"min_y", "height", "size_horizontal", "size_vertical"})
+  for (const char* key : {"min_y", "height", "size_horizontal", "size_vertical"}) {
     add(key, settings["noise"][key].number());
+  }
   add("sea_level", subject.world.seaLevel);
   for (const char* key : {"default_block", "default_fluid"}) add(key, spellBlock(settings[key]));
   for (const char* key : {"legacy_random_source", "aquifers_enabled", "ore_veins_enabled", "disable_mob_generation"}) {
@@ -234,8 +238,9 @@ std::string exportScript(Workspace& workspace, const ExportSubject& subject) {
   if (const std::optional<JsonCursor> biome = settings.find("biome")) add("biome", quote(biome->string()));
   for (size_t i = 0; i < fields.size(); ++i) add(fields[i], indent(writer.textOf(graph.roots[i])));
   for (const char* key : {"spawn_target", "surface_rule"}) {
-    if (const std::optional<JsonCursor> value = settings.find(key))
+    if (const std::optional<JsonCursor> value = settings.find(key)) {
       add(key, longString(value->is(Json::Kind::String) ? value->string() : writeJson(**value)));
+    }
   }
   return text + "}\n";
 }

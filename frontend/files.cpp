@@ -17,8 +17,9 @@ namespace {
 namespace fs = std::filesystem;
 
 void checkSize(uint64_t bytes, size_t limit, const std::string& file) {
-  if (bytes > limit)
+  if (bytes > limit) {
     throw InputError(locationOfFile(file), fmt::format("the file is larger than the limit of {} MB", limit >> 20));
+  }
 }
 
 class Folder final : public Files {
@@ -34,8 +35,9 @@ class Folder final : public Files {
     std::vector<std::string> paths;
     std::error_code absent;
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root_ / folder, absent)) {
-      if (entry.is_regular_file(absent))
+      if (entry.is_regular_file(absent)) {
         paths.push_back(folder + entry.path().lexically_relative(root_ / folder).string());
+      }
     }
     return paths;
   }
@@ -60,9 +62,10 @@ class Archive final : public Files {
   explicit Archive(const fs::path& path) : name_(path.string() + "/") {
     int code = 0;
     zip_.reset(zip_open(path.c_str(), ZIP_RDONLY, &code));
-    if (!zip_)
+    if (!zip_) {
       throw InputError(locationOfFile(path), "cannot open this as a zip or a jar",
                        "a source is a .lua script, a .json function, a pack's folder, a .zip or a .jar");
+    }
     index();
     std::vector<std::string> inner = list("META-INF/versions/");
     std::erase_if(inner, [](const std::string& entry) { return !entry.ends_with(".jar"); });

@@ -23,8 +23,9 @@ class Reader {
       case Json::Kind::Node: return static_cast<SourceId>(value->number);
       case Json::Kind::Number:
         // A script's math.huge. The game has no literal for it.
-        if (std::isinf(value->number))
+        if (std::isinf(value->number)) {
           return graph_.add({FunctionType::Invert, {constant(1 / value->number, value)}, {}, {}, value.location()});
+        }
         return constant(literal(value), value);
       case Json::Kind::String:
         return graph_.add({.type = FunctionType::Reference, .name = readId(value), .location = value.location()});
@@ -141,8 +142,9 @@ class Reader {
         node.name = readId(value);
         return;
       case Field::Kind::Rarity:
-        if (value.string() != "type_1" && value.string() != "type_2")
+        if (value.string() != "type_1" && value.string() != "type_2") {
           value.fail(fmt::format("expected 'type_1' or 'type_2', found '{}'", value.string()));
+        }
         return node.numbers.push_back(value.string() == "type_1" ? 1 : 2);
       case Field::Kind::Spline: return;
     }
@@ -151,8 +153,9 @@ class Reader {
   SourceId spline(const JsonCursor& value, bool isNested) {
     if (value.is(Json::Kind::Number)) return constant(value.single(), value);
     if (isNested && value.is(Json::Kind::Node)) return asSpline(function(value), value);
-    if (!value.is(Json::Kind::Object))
+    if (!value.is(Json::Kind::Object)) {
       value.failExpecting("a spline: a number, or an object with a coordinate and points");
+    }
     SourceNode node{
         .type = FunctionType::Spline, .operands = {function(value["coordinate"])}, .location = value.location()};
     for (const JsonCursor& point : value["points"].list()) {

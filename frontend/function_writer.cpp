@@ -111,8 +111,9 @@ void FunctionWriter::chooseFiles(const std::string& partPrefix) {
     const SourceNode& node = graph_.nodes[id];
     Plan& plan = plans_[id];
     if (!plan.isWritten || node.type == Reference || node.type == Constant) continue;
-    for (SourceId operand : node.operands)
+    for (SourceId operand : node.operands) {
       plan.depth = std::max(plan.depth, plans_[operand].file.empty() ? plans_[operand].depth + 1 : 1);
+    }
     const bool isTrivial = node.operands.empty() && !plan.isCostly;
     if (plan.uses > 0 && !isTrivial && (plan.uses > 1 || plan.depth > kMaxDepth)) {
       // A name that follows from the contents cannot clash with a different part in another exported pack.
@@ -131,8 +132,7 @@ std::map<std::string, Json> FunctionWriter::files() {
 
 Json FunctionWriter::use(SourceId id) { return plans_[id].file.empty() ? marked(id) : json::string(plans_[id].file); }
 
-/// Some fields take no bare id. A marker that has no effect will do as a wrapper, but would hide that a constant is
-/// one.
+/// Some fields take no bare id. A marker without effect can wrap one, but would hide that a constant is a constant.
 Json FunctionWriter::body(SourceId id) {
   const SourceId target = targetOf(graph_, id);
   if (graph_.nodes[target].type == Constant) return spell(target);
@@ -210,8 +210,9 @@ Json FunctionWriter::spellFields(const SourceNode& node) {
 Json FunctionWriter::spellSpline(SourceId id) {
   const SourceNode& node = graph_.nodes[id];
   if (node.type == Constant) return json::single(static_cast<float>(node.numbers[0]));
-  if (++splinesWritten_ > kMaxNodes)
+  if (++splinesWritten_ > kMaxNodes) {
     throw InputError(node.location, "the game cannot share nested splines, and written out these are too many");
+  }
   std::vector<Json> points;
   for (size_t i = 0; i + 1 < node.operands.size(); ++i) {
     points.push_back(json::object({{"location", json::single(static_cast<float>(node.numbers[2 * i]))},

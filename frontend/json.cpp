@@ -59,8 +59,9 @@ std::vector<JsonCursor> JsonCursor::list() const {
   if (!is(Json::Kind::List)) failExpecting("a list");
   std::vector<JsonCursor> items;
   // Lua counts from 1.
-  for (const Json& item : value_->items)
+  for (const Json& item : value_->items) {
     items.push_back({*this, item, fmt::format("[{}]", items.size() + (isStrict() ? 0 : 1))});
+  }
   return items;
 }
 
@@ -82,15 +83,17 @@ double JsonCursor::number() const {
 
 double JsonCursor::number(double least, double greatest) const {
   const double value = number();
-  if (value < least || value > greatest)
+  if (value < least || value > greatest) {
     fail(fmt::format("{} is outside the range from {} to {}", value, least, greatest));
+  }
   return value;
 }
 
 float JsonCursor::single() const {
   const double wide = number();
-  if (!std::isfinite(value_->single))
+  if (!std::isfinite(value_->single)) {
     fail(fmt::format("{} is too large for a spline, whose numbers are binary32", wide));
+  }
   return value_->single;
 }
 

@@ -16,8 +16,9 @@ nlohmann::ordered_json convert(const Json& value) {
     case Json::Kind::String: return value.text;
     case Json::Kind::Number: {
       const bool isNegativeZero = value.number == 0 && std::signbit(value.number);
-      if (value.number == std::floor(value.number) && std::abs(value.number) < 0x1p31 && !isNegativeZero)
+      if (value.number == std::floor(value.number) && std::abs(value.number) < 0x1p31 && !isNegativeZero) {
         return static_cast<int32_t>(value.number);
+      }
       return value.number;
     }
     case Json::Kind::List:

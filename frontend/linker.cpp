@@ -19,8 +19,9 @@ std::vector<SourceId> Linker::link(std::span<const SourceId> roots) {
   // Only an edge that closes a cycle leads to a node that the walk finished later.
   std::vector<bool> finished(graph_.size());
   for (SourceId id : order) {
-    if (!std::ranges::all_of(graph_[id].operands, [&](SourceId operand) { return bool{finished[operand]}; }))
+    if (!std::ranges::all_of(graph_[id].operands, [&](SourceId operand) { return bool{finished[operand]}; })) {
       reportCycle(order, id);
+    }
     finished[id] = true;
   }
   return order;

@@ -118,10 +118,12 @@ Value Lowering::sample(const SourceNode& node, Value x, Value y, Value z) {
 
 Value Lowering::sampleAt(const SourceNode& node, std::span<const Value> in) {
   // Each use copies its argument, so nested ones can multiply.
-  if (builder_.graph().size() > kMaxNodes)
+  if (builder_.graph().size() > kMaxNodes) {
     throw InputError(node.location, fmt::format("sampling at other coordinates makes more than {} nodes", kMaxNodes));
-  if (const std::optional<Value> moved = ir::substituteCoordinates(builder_, in[0], {in[1], in[2], in[3]}))
+  }
+  if (const std::optional<Value> moved = ir::substituteCoordinates(builder_, in[0], {in[1], in[2], in[3]})) {
     return *moved;
+  }
   throw InputError(node.location,
                    "find_top_surface and end_islands exist only on the block grid, and cannot be sampled elsewhere");
 }

@@ -95,8 +95,9 @@ void openSandbox(LuaState& state, const fs::path& moduleFolder, bool isTrusted) 
   state.addFunction("write_error", writeError);
 
   const std::string_view prelude = stdlibFile("tuff/prelude.lua").value_or("");
-  if (luaL_loadbufferx(lua, prelude.data(), prelude.size(), "=tuff.prelude", "t") != LUA_OK)
+  if (luaL_loadbufferx(lua, prelude.data(), prelude.size(), "=tuff.prelude", "t") != LUA_OK) {
     throw std::logic_error(lua_tostring(lua, -1));
+  }
   lua_pushvalue(lua, -2);
   state.call(1, 0);
 }

@@ -20,8 +20,9 @@ class Converter {
     if (depth > kMaxNesting || ++values_ > kMaxValues || lua_checkstack(lua_, 3) == 0) {
       throw InputError(location_, "this table is too large, is nested too deeply, or contains itself");
     }
-    if (const std::optional<SourceId> id = toFunction(lua_, index))
+    if (const std::optional<SourceId> id = toFunction(lua_, index)) {
       return {.kind = Json::Kind::Node, .number = static_cast<double>(*id)};
+    }
     switch (lua_type(lua_, index)) {
       case LUA_TNIL: return {};
       case LUA_TBOOLEAN:

@@ -44,8 +44,9 @@ class HeightReplacer {
   std::optional<SourceId> replace(SourceNode node) {
     if (node.type == Reference) return node.operands[0];
     // `at` ignores markers, and what is left of one must still not count as a constant.
-    if (node.type == FlatCache || node.type == Interpolated || node.type == Cache2d)
+    if (node.type == FlatCache || node.type == Interpolated || node.type == Cache2d) {
       return add(CacheOnce, node.operands);
+    }
     if (node.type == YClampedGradient) return gradient(node.numbers);
     if (readsY(node)) {
       if (node.type != Noise && node.type != ShiftedNoise) return std::nullopt;

@@ -39,8 +39,9 @@ NormalNoise seededByName(const std::string& id, const NoiseParameters& parameter
     stack.algorithm = algorithm;
     stack.name = id;
     stack.seeding.assign(half + 1, {Fork});
-    for (int layer = 0; layer < std::ssize(octaves); ++layer)
+    for (int layer = 0; layer < std::ssize(octaves); ++layer) {
       stack.seeding.push_back({DrawOctave, octaves[layer], layer});
+    }
   }
   return noise;
 }
@@ -70,15 +71,17 @@ NoiseParameters readNoiseParameters(const Document& document) {
   const JsonCursor root(document);
   NoiseParameters parameters{root["firstOctave"].integer(-kFurthestOctave, kFurthestOctave)};
   for (const JsonCursor& amplitude : root["amplitudes"].list()) parameters.amplitudes.push_back(amplitude.number());
-  if (parameters.amplitudes.size() > kMaxOctaves)
+  if (parameters.amplitudes.size() > kMaxOctaves) {
     root["amplitudes"].fail(fmt::format("a noise may have at most {} octaves", kMaxOctaves));
+  }
   return parameters;
 }
 
 const NormalNoise& Noises::normal(const std::string& id, const Location& user) {
   auto known = made_.find(id);
-  if (known == made_.end())
+  if (known == made_.end()) {
     known = made_.emplace(id, make(id, readNoiseParameters(resources_.get(kNoises, id, user)))).first;
+  }
   return known->second;
 }
 

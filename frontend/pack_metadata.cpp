@@ -23,8 +23,9 @@ bool appliesTo(const JsonCursor& overlay, int format) {
   // Games before 1.21.9 read only `formats`, and later ones prefer the two ends.
   constexpr int kFirstWithEnds = 82;
   const std::optional<JsonCursor> formats = overlay.find("formats");
-  if (overlay.find("min_format") && (format >= kFirstWithEnds || !formats))
+  if (overlay.find("min_format") && (format >= kFirstWithEnds || !formats)) {
     return spans(overlay["min_format"], overlay["max_format"]);
+  }
 
   const JsonCursor range = overlay["formats"];
   if (range.is(Json::Kind::Object)) return spans(range["min_inclusive"], range["max_inclusive"]);

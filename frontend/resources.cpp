@@ -36,8 +36,9 @@ void Resources::endVanilla(bool isComplete) {
 const Document* Resources::find(ResourceKind kind, const std::string& id) {
   const size_t colon = id.find(':');
   for (Layer& layer : layers_ | std::views::reverse) {
-    if (const auto known = layer.documents.find({kind.folder, id}); known != layer.documents.end())
+    if (const auto known = layer.documents.find({kind.folder, id}); known != layer.documents.end()) {
       return &known->second;
+    }
     if (!layer.files) continue;
     const std::string path =
         folderOf(layer.folder, id.substr(0, colon), kind) + id.substr(colon + 1) + std::string(kExtension);

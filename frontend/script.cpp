@@ -130,8 +130,9 @@ int Script::settings(lua_State* lua) {
   Json json = document.root;
   for (size_t i = 0; i < json.keys.size(); ++i) {
     Json& value = json.items[i];
-    if (isCarriedAsText(json.keys[i]) && value.kind != Json::Kind::String)
+    if (isCarriedAsText(json.keys[i]) && value.kind != Json::Kind::String) {
       value = {.kind = Json::Kind::String, .text = writeJson(value)};
+    }
     for (size_t field = 0; json.keys[i] == "noise_router" && field < value.keys.size(); ++field) {
       if (std::ranges::count(routerFields(), value.keys[field]) == 0) continue;
       const SourceId function = readFunction(target_.graph, target_.game, (*world.router)[value.keys[field]]);

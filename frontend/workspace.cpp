@@ -38,9 +38,10 @@ std::shared_ptr<Files> openGame(const std::string& game) {
 
 Game versionOf(const Files& game) {
   const std::optional<DeclaredFormat> declared = formatOfGame(game);
-  if (!declared)
+  if (!declared) {
     throw InputError(locationOfFile(game.describe("version.json")), "the game's version file is missing",
                      "--game takes the game's jar, or a folder with its data and version.json");
+  }
   const Game version = Game::ofFormat(declared->format, declared->location);
   if (game.list("data/minecraft/worldgen/noise_settings/").empty()) {
     throw InputError(locationOfFile(game.describe("data")), "this game has no worldgen data",
@@ -92,12 +93,14 @@ Workspace::Workspace(const Sources& sources) : isTrusted_(sources.isTrusted) {
     const fs::path& path = sources.paths[i];
     if (packs[i]) {
       resources_.addFiles(packs[i], "");
-      for (std::string& overlay : PackMetadata(*packs[i]).overlaysFor(game_.format))
+      for (std::string& overlay : PackMetadata(*packs[i]).overlaysFor(game_.format)) {
         resources_.addFiles(packs[i], std::move(overlay));
-      if (!resources_.hasWorldgenFrom(*packs[i]))
+      }
+      if (!resources_.hasWorldgenFrom(*packs[i])) {
         warnings_.push_back(
             {locationOfFile(path), "this pack has no density functions, noises or noise settings",
              "they belong under data/NAMESPACE/worldgen, in density_function, noise and noise_settings"});
+      }
     } else if (extensionOf(path) == ".lua") {
       runScript(readFile(path), path);
     } else {

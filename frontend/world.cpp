@@ -18,8 +18,9 @@ WorldShape readShape(const JsonCursor& noise) {
       .height = noise["height"].integer(kChunkWidth, kMaxHeight),
       .cell = {4 * noise["size_horizontal"].integer(1, 4), 4 * noise["size_vertical"].integer(1, 4)}};
   for (const char* key : {"min_y", "height"}) {
-    if (std::fmod(noise[key].number(), kChunkWidth) != 0)
+    if (std::fmod(noise[key].number(), kChunkWidth) != 0) {
       noise[key].fail(fmt::format("{} must be a multiple of 16", key));
+    }
   }
   if (shape.minY + shape.height > kLowestY + kMaxHeight) {
     noise["height"].fail(fmt::format("min_y plus height may not be above {}", kLowestY + kMaxHeight));

@@ -10,8 +10,9 @@ std::string describe(const NoiseStack& stack) {
   int earlier = -1;
   for (const SeedingStep& step : stack.seeding) earlier += step.action == SeedingStep::Action::Fork ? 1 : 0;
   if (earlier >= 0) text += fmt::format(" half {}", earlier + 1);
-  if (stack.seeding.front().action == SeedingStep::Action::Discard)
+  if (stack.seeding.front().action == SeedingStep::Action::Discard) {
     text += fmt::format(" after {}", stack.seeding.front().number);
+  }
   return text + fmt::format(", {} layer{}", stack.layers.size(), stack.layers.size() == 1 ? "" : "s");
 }
 

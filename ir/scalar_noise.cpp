@@ -26,8 +26,9 @@ double sampleLayer(const SeededLayer& seeded, double x, double y, double z) {
   const auto permute = [&](int a, int b) -> int { return seeded.permutation[a + b]; };
   const std::array<int, 4> edges = hashEdges(lowByte(alongX.cell), lowByte(alongY.cell), permute);
   std::array<std::array<double, 3>, 8> gradients{};
-  for (int corner = 0; corner < 8; ++corner)
+  for (int corner = 0; corner < 8; ++corner) {
     gradients[corner] = gradient(permute(edges[corner % 4], lowByte(alongZ.cell) + corner / 4) & 15);
+  }
   return perlin(gradients, alongX, alongY, alongZ);
 }
 

@@ -117,11 +117,13 @@ Value Function::constant(double value, llvm::Type* element) {
 }
 
 Value Function::join(std::span<const Value> parts) {
-  if (parts[0].lanes() > 0)
+  if (parts[0].lanes() > 0) {
     return parts.size() == 1 ? parts[0] : Value(*this, llvm::concatenateVectors(builder_, unwrap(parts)));
+  }
   llvm::Value* vector = llvm::PoisonValue::get(llvm::FixedVectorType::get(parts[0].type(), parts.size()));
-  for (size_t lane = 0; lane < parts.size(); ++lane)
+  for (size_t lane = 0; lane < parts.size(); ++lane) {
     vector = builder_.CreateInsertElement(vector, parts[lane].get(), lane);
+  }
   return {*this, vector};
 }
 

@@ -24,8 +24,9 @@ constexpr auto kPackedPairs = [] {
 
 constexpr auto kRealGradients = [] {
   std::array<std::array<double, 4>, 16> table{};
-  for (int gradient = 0; gradient < 16; ++gradient)
+  for (int gradient = 0; gradient < 16; ++gradient) {
     std::ranges::copy(ir::kGradients[gradient], table[gradient].begin());
+  }
   return table;
 }();
 
@@ -87,8 +88,9 @@ Gradients LayerView::gradients(std::span<const Value> x, std::span<const Value> 
     for (int edge = 0; edge < 4; ++edge) {
       entries[edge][lane % 2].push_back(table.from(pairs.from(z[lane])[hashes[edge]]).field(0, f.i64()).load(2));
     }
-    for (unsigned end = 0; end < 2; ++end)
+    for (unsigned end = 0; end < 2; ++end) {
       picks[end].push_back(static_cast<int>(lane % 2 * f.lanes() + lane / 2 * 2 + end));
+    }
   }
   Gradients result;
   for (int edge = 0; edge < 4; ++edge) {

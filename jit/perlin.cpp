@@ -92,8 +92,9 @@ void definePackedSum(Function& f, PerlinCall call) {
       const Value wanted = guard.elements()[row].to(f.i64());
       for (unsigned lane = 0; lane < f.lanes(); ++lane) {
         const Value index = row * f.lanes() + lane;
-        for (unsigned axis = 0; axis < 3; ++axis)
+        for (unsigned axis = 0; axis < 3; ++axis) {
           packed[axis].from(*count).store(Array(f.parameter(2 + axis), f.f64())[index]);
+        }
         origins.from(*count).store(index.to(f.i32()));
         count.set(*count + (shiftRight(wanted, f.integer(lane)) && f.integer(1)));
       }

@@ -33,8 +33,9 @@ std::vector<std::optional<size_t>> assignRounds(const ir::Graph& stage) {
   }
   std::vector<std::optional<size_t>> rounds(stage.size());
   const auto needBy = [&](Id id, size_t round) { rounds[id] = std::min(rounds[id].value_or(round), round); };
+  const size_t lastRound = std::ranges::max(earliest) + 1;
   for (Id result : stage.results) {
-    if (!isLeaf(stage[result])) needBy(result, std::ranges::max(earliest) + 1);
+    if (!isLeaf(stage[result])) needBy(result, lastRound);
   }
   for (Id id : stage.ids() | std::views::reverse) {
     const ir::Node& node = stage[id];

@@ -51,8 +51,9 @@ Target Target::forCpu(const std::string& triple, const std::string& cpu, const s
   Target target{.triple = triple, .cpu = cpu, .features = features};
   if (llvm::Triple(triple).isX86()) {
     const auto processor = describe(triple, cpu, features);
-    if (!processor->checkFeatures("+64bit"))
+    if (!processor->checkFeatures("+64bit")) {
       throw std::invalid_argument(fmt::format("'{}' is not a 64-bit processor", cpu));
+    }
     target.lanes = processor->checkFeatures("+avx512f") ? 8 : processor->checkFeatures("+avx") ? 4 : 2;
     target.hasFloor = processor->checkFeatures("+sse4.1");
   }
@@ -63,8 +64,9 @@ Target Target::runnable(const std::string& cpu) {
   const std::string triple = llvm::sys::getProcessTriple();
   const llvm::StringMap<bool> hostFeatures = llvm::sys::getHostCPUFeatures();
   std::vector<std::string> features;
-  for (const auto& feature : hostFeatures)
+  for (const auto& feature : hostFeatures) {
     features.push_back((feature.getValue() ? "+" : "-") + feature.getKey().str());
+  }
   std::ranges::sort(features);
   if (cpu.empty() || cpu == "native") {
     return forCpu(triple, llvm::sys::getHostCPUName().str(), fmt::format("{}", fmt::join(features, ",")));

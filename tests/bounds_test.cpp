@@ -73,8 +73,9 @@ std::pair<ir::Bounds<Number>, double> randomInterval(Dice& dice, Type type) {
 }
 
 testing::AssertionResult encloses(const ir::Bounds<Number>& bounds, double value) {
-  if (bounds.wild.value() != 0 || (bounds.lo.value() <= value && value <= bounds.hi.value()))
+  if (bounds.wild.value() != 0 || (bounds.lo.value() <= value && value <= bounds.hi.value())) {
     return testing::AssertionSuccess();
+  }
   return testing::AssertionFailure() << fmt::format("{} is not in [{}, {}]", value, bounds.lo.value(),
                                                     bounds.hi.value());
 }
@@ -112,8 +113,9 @@ TEST(IntervalRules, EncloseSplines) {
                                               : dice.real(-2, 2) * dice.among({1.0, 1.0, 1e-6, 1e6}));
     };
     std::vector<ir::SplinePoint> points(dice.between(1, 4));
-    for (ir::SplinePoint& point : points)
+    for (ir::SplinePoint& point : points) {
       point = {number(), number(), dice.oneIn(3) ? ir::SplineValue{1} : ir::SplineValue{0, number()}};
+    }
     const ir::Spline spline = ir::piecesOf(points);
     const auto [coordinates, coordinate] = randomInterval(dice, Type::F32);
     const auto [values, value] = randomInterval(dice, Type::F32);

@@ -114,8 +114,9 @@ TEST_F(Command, ExitStatusTellsInputFromUsage) {
                                                       {"chunk", "--at=99999999,0"},
                                                       {"render", "--size", "999999"},
                                                       {"ir", "--after", "nothing"}};
-  for (const std::vector<std::string>& misuse : misuses)
+  for (const std::vector<std::string>& misuse : misuses) {
     EXPECT_EQ(runTuff(misuse).status, 2) << testing::PrintToString(misuse);
+  }
 }
 
 }  // namespace

@@ -139,8 +139,9 @@ TEST_F(Export, RoundTripsKeepTheYardsticksBits) {
     ASSERT_EQ(runTuff({"export", script, "--game", trip.game, "-o", work.path() / "pack"}).status, 0);
 
     std::string positions;
-    for (int i = 0; i < 40; ++i)
+    for (int i = 0; i < 40; ++i) {
       positions += fmt::format("{} {} {}\n", dice.coordinate(), dice.between(0, 127), dice.coordinate());
+    }
     for (const std::vector<std::string>& question :
          std::vector<std::vector<std::string>>{{"point", "final_density"},
                                                {"block", "final_density"},

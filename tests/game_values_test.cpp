@@ -69,8 +69,9 @@ TEST(Cases, EveryExpectationHolds) {
       if (!check.contains("expect")) continue;
       SCOPED_TRACE(folder.filename().string() + " " + check.at("why").get<std::string>());
       Selection selection{{{}, vanilla(file.at("game"))}, {}, check.at("id")};
-      for (const std::string& pack : check.value("packs", std::vector<std::string>{""}))
+      for (const std::string& pack : check.value("packs", std::vector<std::string>{""})) {
         selection.sources.paths.push_back(folder / pack);
+      }
       const ir::Graph graph = load(selection).graph;
       const View view = check.value("mode", "point") == "chunk" ? View::Chunk : View::Point;
       const std::array<Position, 1> at{{{check.at("pos").at(0), check.at("pos").at(1), check.at("pos").at(2)}}};
@@ -108,8 +109,9 @@ TEST(BuiltInVanilla, MatchesEveryGame) {
     std::string script = "local df = require 'tuff' return df.ref 'y' + 'zero' + 'shift_x' + 'shift_z'";
     const fs::path noises = fs::path(vanilla(version)) / "data/minecraft/worldgen/noise";
     for (const fs::path& file : fs::recursive_directory_iterator(noises)) {
-      if (file.extension() == ".json")
+      if (file.extension() == ".json") {
         script += fmt::format(" + df.noise '{}'", file.lexically_relative(noises).replace_extension().string());
+      }
     }
     const fs::path path = folder.write("all.lua", script);
     EXPECT_EQ(valueAt(load({{{path}}}), {1234, 56, -789}),

@@ -100,8 +100,9 @@ TEST(Comparisons, LeaveOrdinaryLuaAlone) {
 
 TEST(Conditions, Combine) {
   const Loaded band = loadLua("local y = df.y return df.select(y:ge(2) & y:le(6) & y:ne(4) | ~y:gt(-3), 1, 0)");
-  for (int32_t y = -5; y < 9; ++y)
+  for (int32_t y = -5; y < 9; ++y) {
     EXPECT_EQ(valueAt(band, {0, y, 0}), (y >= 2 && y <= 6 && y != 4) || y <= -3 ? 1 : 0) << y;
+  }
 }
 
 TEST(Conditions, DecideInsideAField) {
@@ -110,8 +111,9 @@ TEST(Conditions, DecideInsideAField) {
         if high then return 1 elseif not (y:gt(0) & y:lt(math.huge)) then return 2 end
         return y:eq(3) == true and 3 or df.select(y:eq(4) | y:eq(5), 4, 5)
       end))");
-  for (const auto& [y, expected] : {std::pair{6, 1}, {0, 2}, {3, 3}, {4, 4}, {1, 5}})
+  for (const auto& [y, expected] : {std::pair{6, 1}, {0, 2}, {3, 3}, {4, 4}, {1, 5}}) {
     EXPECT_EQ(valueAt(traced, {0, y, 0}), expected) << y;
+  }
 }
 
 TEST(Maths, IsAccurate) {
@@ -158,8 +160,9 @@ TEST(Shaping, ComputesWhatItSays) {
                                                           {"(y - 2) ^ 0.5", 2},
                                                           {"df.sign(-y)", -1},
                                                           {"y:spline { { 6, { y, { 0, 0 }, { 12, 4 } } } }", 2}};
-  for (const auto& [expression, expected] : cases)
+  for (const auto& [expression, expected] : cases) {
     EXPECT_EQ(at("local y = df.y return " + expression, {0, 6, 0}), expected) << expression;
+  }
   EXPECT_NEAR(at("return 2 ^ df.y", {0, 6, 0}), 64, 1e-13);
 }
 

@@ -122,8 +122,9 @@ TEST(CellTests, AreLeftOutWhereTheyCouldTellNothing) {
   EXPECT_THAT(irAfter("cell-tests", "return a", solid), Not(HasSubstr("_cells")));
   const std::string text = irAfter(
       "cell-tests", "return df.min(df.interpolated(df.old_blended_noise(1, 1, 80, 160, 8) - df.y), a + 1)", solid);
-  for (const char* stage : {"coarse_cells", "estimates", "medium_cells", "fine_cells"})
+  for (const char* stage : {"coarse_cells", "estimates", "medium_cells", "fine_cells"}) {
     EXPECT_NE(stageIn(text, stage), "") << stage;
+  }
 }
 
 TEST(Codegen, UsesEachProcessorsOwnVectorsAndCallsNoLibrary) {

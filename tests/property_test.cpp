@@ -148,8 +148,9 @@ class CompiledGraphs : public testing::TestWithParam<Machine> {
 
 TEST_P(CompiledGraphs, GiveTheInterpretersBits) {
   const int first = GetParam().firstRound;
-  for (int round = first; round < first + rounds(first == 0 ? 60 : 20); ++round)
+  for (int round = first; round < first + rounds(first == 0 ? 60 : 20); ++round) {
     ASSERT_NO_FATAL_FAILURE(checkRound(round));
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(, CompiledGraphs,

@@ -117,8 +117,9 @@ class Terminal {
 
   /// Types the keys, and waits for the text and then for a prompt, unless told not to.
   testing::AssertionResult shows(std::string_view keys, std::string_view text, bool thenPrompts = true) {
-    if (write(terminal_, keys.data(), keys.size()) != std::ssize(keys))
+    if (write(terminal_, keys.data(), keys.size()) != std::ssize(keys)) {
       return testing::AssertionFailure() << "cannot type";
+    }
     std::string seen;
     while (seen.find(text) == std::string::npos ||
            (thenPrompts && seen.find("tuff> ", seen.find(text)) == std::string::npos)) {

@@ -124,8 +124,10 @@ std::vector<RealWorld> realWorlds() {
       {"tectonic", "1.21.4", "overworld", {kShared / "packs/tectonic-2.4.3", kShared / "packs/tectonic-defaults"}},
       {"old_overworld", "1.19.4", "overworld"},
       {"old_nether", "1.21.4", "nether"}};
-  for (const char* settings : {"overworld", "amplified", "large_biomes", "nether", "end", "caves", "floating_islands"})
+  for (const char* settings :
+       {"overworld", "amplified", "large_biomes", "nether", "end", "caves", "floating_islands"}) {
     worlds.push_back({settings, "26.2", settings});
+  }
   return worlds;
 }
 
@@ -152,8 +154,9 @@ class JsonGenerator {
       return function(depth);
     }
     std::string json = fmt::format(R"({{"type": "{}")", schema.name);
-    for (const frontend::Field& field : schema.fields)
+    for (const frontend::Field& field : schema.fields) {
       json += fmt::format(R"(, "{}": {})", field.key, value(field, depth));
+    }
     return json + "}";
   }
 
@@ -173,8 +176,9 @@ class JsonGenerator {
 
   std::string value(const frontend::Field& field, int depth) {
     using enum frontend::Field::Kind;
-    if (field.key == "upper_bound")
+    if (field.key == "upper_bound") {
       return fmt::format(R"({{"type": "clamp", "min": 20, "max": 40, "input": {}}})", function(0));
+    }
     if (field.key.ends_with("_y") && field.kind == Number) return std::to_string(dice_.between(-64, 320));
     switch (field.kind) {
       case Function: return function(depth - 1);

@@ -23,8 +23,9 @@ constexpr size_t kSamples = 96;
 class ScratchFolder {
  public:
   ScratchFolder() {
-    if (mkdtemp(path_.data()) == nullptr)
+    if (mkdtemp(path_.data()) == nullptr) {
       throw std::system_error(errno, std::generic_category(), "cannot make a temporary folder");
+    }
   }
   ~ScratchFolder() {
     std::error_code ignored;

@@ -22,8 +22,9 @@ struct LargeAllocator {
     T* elements = std::allocator<T>().allocate(count);
     void* start = elements;
     size_t bytes = count * sizeof(T);
-    if (std::align(kHugePage, kHugePage, start, bytes) != nullptr)
+    if (std::align(kHugePage, kHugePage, start, bytes) != nullptr) {
       madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+    }
     return elements;
   }
   void deallocate(T* elements, size_t count) { std::allocator<T>().deallocate(elements, count); }

@@ -16,8 +16,9 @@ namespace fs = std::filesystem;
 
 OutputFile::OutputFile(fs::path destination) : destination_(std::move(destination)) {
   std::error_code absent;
-  if (fs::is_symlink(destination_, absent) && fs::is_regular_file(destination_, absent))
+  if (fs::is_symlink(destination_, absent) && fs::is_regular_file(destination_, absent)) {
     destination_ = fs::canonical(destination_);
+  }
   if (fs::exists(destination_, absent) && !fs::is_regular_file(destination_, absent)) {
     stream_ = std::fopen(destination_.c_str(), "wb");
   } else {

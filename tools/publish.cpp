@@ -75,8 +75,9 @@ void publishFolder(const fs::path& folder, const FileTexts& files) {
   }
   for (fs::path path : stale) {
     // Removing a folder fails unless it is empty.
-    for (std::error_code inUse; !path.empty() && !fs::is_symlink(folder / path) && fs::remove(folder / path, inUse);)
+    for (std::error_code inUse; !path.empty() && !fs::is_symlink(folder / path) && fs::remove(folder / path, inUse);) {
       path = path.parent_path();
+    }
   }
   writeFile(folder / kManifest, textOf(manifestOf(files)));
 }
@@ -88,8 +89,9 @@ void publishZip(const fs::path& zip, const FileTexts& files) {
     const Manifest written = readManifest(*old);
     if (written.empty()) refuse(zip);
     for (const std::string& path : old->list("")) {
-      if (path != kManifest && !written.contains(entryOf(path, old->read(path).value_or(""))))
+      if (path != kManifest && !written.contains(entryOf(path, old->read(path).value_or("")))) {
         refuse(old->describe(path));
+      }
     }
   }
   FileTexts all = files;
@@ -98,10 +100,11 @@ void publishZip(const fs::path& zip, const FileTexts& files) {
   std::unique_ptr<zip_t, decltype(&zip_discard)> archive(zip_open(zip.c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr),
                                                          zip_discard);
   const auto require = [&](bool succeeded) {
-    if (!succeeded)
+    if (!succeeded) {
       throw frontend::InputError(
           frontend::locationOfFile(zip),
           fmt::format("cannot write the file: {}", archive ? zip_strerror(archive.get()) : "it cannot be opened"));
+    }
   };
   require(archive != nullptr);
   for (const auto& [path, text] : all) {

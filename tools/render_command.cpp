@@ -20,8 +20,9 @@ constexpr int32_t kSquare = 64;
 Extent pixelsOf(int32_t center, int32_t blocks, int32_t scale) {
   if (blocks < 1 || scale < 1) throw UsageError("the size and the scale must be positive");
   const Extent pixels{roundDown(center - blocks / 2, scale), (blocks + scale - 1) / scale, scale};
-  if (pixels.size > kMaxPixels)
+  if (pixels.size > kMaxPixels) {
     throw UsageError(fmt::format("the picture would be over {} pixels across; raise the scale", kMaxPixels));
+  }
   if (!pixels.isValid()) throw UsageError(fmt::format("the area reaches beyond coordinate {}", kCoordinateLimit));
   return pixels;
 }
@@ -108,8 +109,9 @@ void renderHeightMap(ThreadSamplers& samplers, const frontend::World& world, con
 
 void renderCommand(const CommonOptions& common, const RenderOptions& options) {
   const bool isDevice = exists(options.output) && !is_regular_file(options.output);
-  if (frontend::extensionOf(options.output) != ".png" && !isDevice)
+  if (frontend::extensionOf(options.output) != ".png" && !isDevice) {
     throw UsageError("the picture is a PNG, so the name after -o must end in .png");
+  }
   const Stopwatch stopwatch;
   const Session session(common);
   const Engine engine = session.compile(Goal::Solid);

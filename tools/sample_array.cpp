@@ -22,8 +22,9 @@ size_t SampleArray::bytes() const {
 
 double SampleArray::operator[](size_t index) const {
   if (const auto* values = std::get_if<Values>(&data)) return (*values)[index];
-  if (const auto* heights = std::get_if<Heights>(&data))
+  if (const auto* heights = std::get_if<Heights>(&data)) {
     return (*heights)[index] == kNoHeight ? std::nan("") : (*heights)[index];
+  }
   const size_t rows = shape.back();
   const size_t row = index % rows;
   return static_cast<double>((std::get<Bits>(data)[index / rows * ((rows + 63) / 64) + row / 64] >> (row % 64)) & 1);
@@ -93,9 +94,10 @@ void SampleArray::saveNpy(const std::filesystem::path& path) const {
 void SampleArray::savePng(const std::filesystem::path& path, double black, double white) const {
   std::vector<size_t> sides = shape;
   std::erase(sides, 1);
-  if (sides.size() != 2)
+  if (sides.size() != 2) {
     throw frontend::InputError(
         {}, fmt::format("a picture needs two axes longer than 1, and the shape is {}", fmt::join(shape, " x ")));
+  }
   const bool isSection = shape.size() == 3 && shape.back() > 1;
   const size_t width = sides[isSection ? 0 : 1];
   const size_t height = sides[isSection ? 1 : 0];

@@ -202,8 +202,9 @@ void ScriptHost::addFiles() {
   });
   state.addFunction("write_file", [this](lua_State* lua) {
     const std::filesystem::path path = checkPath(lua, 1);
-    if (lua_toboolean(lua, 3) != 0 && exists(path))
+    if (lua_toboolean(lua, 3) != 0 && exists(path)) {
       throw InputError({}, fmt::format("'{}' exists already", checkText(lua, 1)));
+    }
     writeFile(path, checkText(lua, 2));
     return 0;
   });
@@ -211,8 +212,9 @@ void ScriptHost::addFiles() {
 
 std::filesystem::path ScriptHost::checkPath(lua_State* lua, int index, std::string_view extension) const {
   const std::filesystem::path path = checkText(lua, index);
-  if (!extension.empty() && frontend::extensionOf(path) != extension)
+  if (!extension.empty() && frontend::extensionOf(path) != extension) {
     throw InputError({}, fmt::format("the name '{}' must end in {}", path.string(), extension));
+  }
   if (const auto allowed = options_.sources.isTrusted ? path : frontend::confine(path, ".")) return *allowed;
   throw InputError({}, fmt::format("'{}' is hidden, or outside the working folder", path.string()),
                    "if you trust the script, --trust lets it use any file");

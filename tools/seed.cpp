@@ -11,8 +11,9 @@ namespace tuff::tools {
 int64_t parseSeed(std::string_view text) {
   constexpr std::string_view kBlanks = " \t\r\n";
   const size_t first = text.find_first_not_of(kBlanks);
-  if (first == std::string_view::npos)
+  if (first == std::string_view::npos) {
     throw frontend::InputError({}, "the seed is blank", "give a number or some text");
+  }
   text = text.substr(first, text.find_last_not_of(kBlanks) + 1 - first);
 
   const std::string_view digits = text.starts_with('+') && !text.starts_with("+-") ? text.substr(1) : text;

@@ -12,8 +12,9 @@ namespace tuff::tools {
 
 std::unique_ptr<frontend::Workspace> openWorkspace(const frontend::Sources& sources) {
   auto workspace = std::make_unique<frontend::Workspace>(sources);
-  if (sources.paths.empty() && !sources.game)
+  if (sources.paths.empty() && !sources.game) {
     workspace->runScript(std::string(exampleFile("desert.lua").value_or("")), "built-in desert");
+  }
   return workspace;
 }
 

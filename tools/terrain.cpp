@@ -53,9 +53,10 @@ SampleArray Terrain::points(std::span<const Position> positions) {
 template <class T>
 LargeVector<T> Terrain::sampleBox(Goal goal, const Box& box, size_t perColumn,
                                   void (Sampler::*sample)(const Box&, std::span<T>)) {
-  if (!box.isValid())
+  if (!box.isValid()) {
     throw frontend::InputError(
         {}, fmt::format("sizes and steps must be positive, and coordinates within ±{}", kCoordinateLimit));
+  }
   if (static_cast<double>(box.columns()) * static_cast<double>(perColumn * sizeof(T)) > kMaxArrayBytes ||
       box.y.size > 1'000'000) {
     throw frontend::InputError({}, "the array would be larger than 4 GB, or over a million blocks high",

@@ -9,8 +9,9 @@ constexpr int kMaxDepth = 4;
 
 bool isNeverNegativeZero(Value value, int depth = kMaxDepth) {
   const Node& node = value.node();
-  if (node.range.lo > 0 || node.range.hi < 0 || value.is(0.0) || node.op == Op::Abs || node.op == Op::Square)
+  if (node.range.lo > 0 || node.range.hi < 0 || value.is(0.0) || node.op == Op::Abs || node.op == Op::Square) {
     return true;
+  }
   if (depth == 0) return false;
   const auto holdsFor = [&](size_t operand) { return isNeverNegativeZero(value.operand(operand), depth - 1); };
   switch (node.op) {

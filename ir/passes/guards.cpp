@@ -18,8 +18,9 @@ using Users = std::vector<std::vector<Id>>;
 
 /// The pure nodes that depend on an op most directly.
 std::vector<Id> nodesToFollow(const Graph& graph, const Users& users, Id op) {
-  if (graph[op].op == Op::Perlin && graph.tables().stacks[graph[op].attribute].layers.size() < kLayersWorthFollowing)
+  if (graph[op].op == Op::Perlin && graph.tables().stacks[graph[op].attribute].layers.size() < kLayersWorthFollowing) {
     return {};
+  }
   std::vector<Id> followed{op};
   for (size_t next = 0; next < followed.size(); ++next) {
     for (Id user : users[followed[next]]) {

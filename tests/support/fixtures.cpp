@@ -35,8 +35,9 @@ fs::path TempFolder::writeFolder(const std::string& name, const FileSet& files) 
 
 fs::path TempFolder::writeZip(const std::string& name, const FileSet& files) const {
   zip_t* zip = zip_open((path_ / name).c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr);
-  for (const auto& [file, contents] : files)
+  for (const auto& [file, contents] : files) {
     zip_file_add(zip, file.c_str(), zip_source_buffer(zip, contents.data(), contents.size(), 0), 0);
+  }
   check(zip_close(zip) == 0, "the zip can be written");
   return path_ / name;
 }
@@ -92,8 +93,9 @@ double valueAt(const Loaded& loaded, Position position, ir::View view) {
 }
 
 testing::AssertionResult sameBits(std::span<const double> expected, std::span<const double> actual) {
-  if (expected.size() != actual.size())
+  if (expected.size() != actual.size()) {
     return testing::AssertionFailure() << actual.size() << " values, not " << expected.size();
+  }
   for (size_t i = 0; i < expected.size(); ++i) {
     if (std::bit_cast<uint64_t>(expected[i]) != std::bit_cast<uint64_t>(actual[i])) {
       return testing::AssertionFailure() << fmt::format("value {} is {}, not {}", i, actual[i], expected[i]);
@@ -112,8 +114,9 @@ Outcome run(const std::vector<std::string>& command, const std::string& input, c
   const std::array streams{folder.write("in", input), folder.write("out", ""), folder.write("err", "")};
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  for (int stream = 0; stream < 3; ++stream)
+  for (int stream = 0; stream < 3; ++stream) {
     posix_spawn_file_actions_addopen(&actions, stream, streams[stream].c_str(), O_RDWR, 0);
+  }
   pid_t child = 0;
   int status = 0;
   check(posix_spawnp(&child, "env", &actions, nullptr, arguments.data(), environ) == 0, "the program starts");
