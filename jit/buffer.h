@@ -1,8 +1,10 @@
 // Within a stage, values pass between loops and routines in buffers: a vector for each of the 64 rows.
 #pragma once
 
+#include <limits>
 #include <cstddef>
 
+#include "ir/formulas/arithmetic.h"
 #include "jit/function.h"
 #include "runtime/program.h"
 
@@ -45,6 +47,26 @@ class Buffer {
  private:
   Value start_;
   ir::Type type_;
+};
+
+/// The least and the greatest value of each lane over some rows. NaN counts as greater than any number.
+struct LaneHull {
+  LaneHull(const Value& rows, const std::function<Value(const Value& row)>& load) {
+    const Value first = load(lowestSetBit(rows));
+    const Value infinity = first.like(std::numeric_limits<double>::infinity());
+    const Variable low(infinity);
+    const Variable high(-infinity);
+    rows.function().forEachRow(rows, [&](const Value& row) {
+      const Value value = load(row);
+      low.set(lesser(*low, value));
+      high.set(greater(*high, lesser(infinity, value)));
+    });
+    least = *low;
+    greatest = *high;
+  }
+
+  Value least;
+  Value greatest;
 };
 
 /// Reads the fields of a `Frame`.

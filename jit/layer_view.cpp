@@ -49,12 +49,30 @@ Value LayerView::parameter(size_t offset, llvm::Type* element) const {
   return bytes_.field(offsetof(SeededLayer, layer) + offset, f.f64())[0].to(element).splat(f.lanes());
 }
 
+Value LayerView::scale(const Value& coordinate, int axis) const {
+  return coordinate * parameter(offsetof(NoiseLayer, frequencies) + axis * sizeof(double), coordinate.function().f64());
+}
+
+Value LayerView::origin(int axis) const {
+  return bytes_.field(offsetof(SeededLayer, origin), bytes_.start().function().f64())[axis];
+}
+
+/// Rounding is monotonic, so what lies between two coordinates of one cell is in it too.
+HomeCell LayerView::homeOf(const Value& least, const Value& greatest, int axis) const {
+  const std::array ends{scale(least, axis), scale(greatest, axis)};
+  const Value cell = floor(ends[0] + origin(axis));
+  return {cell, abs(ends[0]) < ir::kUnwrappedCoordinate && equal(cell, floor(ends[1] + origin(axis)))};
+}
+
+ir::AxisWeights<Value> LayerView::weightsAt(const HomeCell& home, const Value& coordinate, int axis) const {
+  return ir::weightsOf((scale(coordinate, axis) + origin(axis) - home.cell).to(real_));
+}
+
 LocatedAxis LayerView::locate(const Value& coordinate, int axis) const {
   llvm::Type* f64 = coordinate.function().f64();
-  const Value origin = bytes_.field(offsetof(SeededLayer, origin), f64)[axis];
-  const Value scaled = coordinate * parameter(offsetof(NoiseLayer, frequencies) + axis * sizeof(double), f64);
+  const Value scaled = scale(coordinate, axis);
   const auto [cell, offset] =
-      ir::locateOnAxis(scaled, origin, kind_.ordinary ? ir::Overflow::None : ir::overflowOf(kind_.type));
+      ir::locateOnAxis(scaled, origin(axis), kind_.ordinary ? ir::Overflow::None : ir::overflowOf(kind_.type));
   LocatedAxis located{wrapCells(cell), ir::weightsOf(offset.to(real_))};
   if (axis == 1 && kind_.smeared) {
     located.weights.offset = ir::smearOffset(offset, scaled, parameter(offsetof(NoiseLayer, smear), f64)).to(real_);

@@ -28,12 +28,22 @@ struct LocatedAxis {
   ir::AxisWeights<Value> weights;
 };
 
+/// A cell along one axis, as a whole number in binary64, and whether a lane is known never to leave it.
+struct HomeCell {
+  Value cell;
+  Value holdsAll;
+};
+
 class LayerView {
  public:
   /// Layer number `number` of an array of them.
   LayerView(const Value& layers, const Value& number, const PerlinKind& kind);
 
   LocatedAxis locate(const Value& coordinate, int axis) const;
+  /// For coordinates from `least` to `greatest`, along x or z.
+  HomeCell homeOf(const Value& least, const Value& greatest, int axis) const;
+  /// The same weights as from `locate`, for a coordinate that is at home.
+  ir::AxisWeights<Value> weightsAt(const HomeCell& home, const Value& coordinate, int axis) const;
   Value accumulate(const Value& total, const Value& sample) const;
 
   Array permutation() const;
@@ -45,6 +55,8 @@ class LayerView {
  private:
   /// A field of the `NoiseLayer`, by its offset, in every lane.
   Value parameter(size_t offset, llvm::Type* element) const;
+  Value scale(const Value& coordinate, int axis) const;
+  Value origin(int axis) const;
   std::array<Value, 4> edges(const Value& x, const Value& y) const;
   Gradients wideGradients(std::span<const Value> x, std::span<const Value> y, std::span<const Value> z) const;
   Gradients narrowGradients(std::span<const Value> x, std::span<const Value> y, std::span<const Value> z) const;

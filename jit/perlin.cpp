@@ -3,6 +3,8 @@
 namespace tuff::jit {
 namespace {
 
+using Weights = ir::AxisWeights<Value>;
+
 /// One layer's position along y, for each row. The reals may be of either type.
 struct RowNoise {
   std::array<uint8_t, kMaxRows> cell;
@@ -48,77 +50,66 @@ Value areInSeveralCells(std::span<const Value> cells) {
 }
 
 /// Calls `use` with the gradients of each lane's cell. With `isLevel`, all lanes have the same y.
-void withGradients(const LayerView& layer, const std::array<LocatedAxis, 3>& at, bool isLevel,
+void withGradients(const LayerView& layer, const std::array<Value, 3>& at, bool isLevel,
                    const std::function<void(const Gradients&)>& use) {
-  const auto& [x, y, z] = at;
-  Function& f = x.cell.function();
-  const auto first = [&](const LocatedAxis& axis) { return axis.cell.lane(0).to(f.i64()); };
+  Function& f = at[0].function();
+  const auto first = [&](int axis) { return at[axis].lane(0).to(f.i64()); };
   const auto apart = [&] {
-    const std::array lanes{splitLanes(at[0].cell),
-                           isLevel ? std::vector(f.lanes(), first(at[1])) : splitLanes(at[1].cell),
-                           splitLanes(at[2].cell)};
+    const std::array lanes{splitLanes(at[0]), isLevel ? std::vector(f.lanes(), first(1)) : splitLanes(at[1]),
+                           splitLanes(at[2])};
     use(layer.gradients(lanes[0], lanes[1], lanes[2]));
   };
   const auto together = [&] {
-    const std::array cells{first(at[0]), first(at[1]), first(at[2])};
+    const std::array cells{first(0), first(1), first(2)};
     use(layer.sharedGradients(cells[0], cells[1], cells[2]));
   };
-  const std::array cells{x.cell, z.cell, y.cell};
+  const std::array cells{at[0], at[2], at[1]};
   f.when(areInSeveralCells(std::span(cells).first(isLevel ? 2 : 3)), apart, together);
 }
 
-/// On a map most rows are in the same cells as the row before, so the gradients are kept, each with its term for y.
+/// The gradients of a cell in each lane, each with its term for y, which on a level is the same for every row.
 class LevelGradients {
  public:
-  LevelGradients(Function& f, ir::Type type)
-      : kept_(f.local(f.typeOf(type), size_t{24} * f.lanes())), cells_(f.constant(-1, f.i32())) {}
+  LevelGradients(Function& f, ir::Type type) : kept_(f.local(f.typeOf(type), size_t{24} * f.lanes())) {}
 
-  Value sample(const LayerView& layer, const std::array<LocatedAxis, 3>& at) const {
-    const auto& [x, y, z] = at;
-    Function& f = x.cell.function();
-    const Value cells = shiftLeft(x.cell, x.cell.like(8)) || z.cell;
-    f.when(anyLane(!equal(cells, *cells_)), [&] {
-      cells_.set(cells);
-      withGradients(layer, at, /*isLevel=*/true, [&](const Gradients& gradients) {
-        for (int corner = 0; corner < 8; ++corner) {
-          const auto& [gx, gy, gz] = gradients[corner];
-          const std::array terms{gx, gy * ((corner & 2) != 0 ? at[1].weights.offset - 1 : at[1].weights.offset), gz};
-          for (int axis = 0; axis < 3; ++axis) kept_.storeRow(f.integer(3 * corner + axis), terms[axis]);
-        }
-      });
+  void lookUp(const LayerView& layer, const Value& cellX, const LocatedAxis& y, const Value& cellZ) const {
+    Function& f = cellX.function();
+    withGradients(layer, {cellX, y.cell, cellZ}, /*isLevel=*/true, [&](const Gradients& gradients) {
+      for (int corner = 0; corner < 8; ++corner) {
+        const auto& [gx, gy, gz] = gradients[corner];
+        const std::array terms{gx, gy * ((corner & 2) != 0 ? y.weights.offset - 1 : y.weights.offset), gz};
+        for (int axis = 0; axis < 3; ++axis) kept_.storeRow(f.integer(3 * corner + axis), terms[axis]);
+      }
     });
-    return ir::blendCorners(x.weights, y.weights, z.weights,
-                            [&](int corner, const Value& dx, const Value&, const Value& dz) {
-                              const auto kept = [&](int axis) { return kept_.loadRow(f.integer(3 * corner + axis)); };
-                              const std::array terms{kept(0), kept(1), kept(2)};
-                              return addExactProduct(terms[0], dx, addExactProduct(terms[2], dz, terms[1]));
-                            });
+  }
+
+  Value sample(const Weights& x, const Weights& y, const Weights& z) const {
+    Function& f = x.offset.function();
+    return ir::blendCorners(x, y, z, [&](int corner, const Value& dx, const Value&, const Value& dz) {
+      const auto kept = [&](int axis) { return kept_.loadRow(f.integer(3 * corner + axis)); };
+      const std::array terms{kept(0), kept(1), kept(2)};
+      return addExactProduct(terms[0], dx, addExactProduct(terms[2], dz, terms[1]));
+    });
   }
 
  private:
   Array kept_;
-  Variable cells_;
 };
 
-/// Where each row is along one axis.
-class LocatedRows {
+/// Where each row is within its cell, along one axis.
+class WeightRows {
  public:
-  LocatedRows(Function& f, ir::Type type)
-      : cells_(f.local(f.i32(), size_t{kMaxRows} * f.lanes())),
-        offsets_(f.local(f.typeOf(type), size_t{kMaxRows} * f.lanes())),
+  WeightRows(Function& f, ir::Type type)
+      : offsets_(f.local(f.typeOf(type), size_t{kMaxRows} * f.lanes())),
         fades_(f.local(f.typeOf(type), size_t{kMaxRows} * f.lanes())) {}
 
-  void store(const Value& row, const LocatedAxis& at) const {
-    cells_.storeRow(row, at.cell);
-    offsets_.storeRow(row, at.weights.offset);
-    fades_.storeRow(row, at.weights.fade);
+  void store(const Value& row, const Weights& weights) const {
+    offsets_.storeRow(row, weights.offset);
+    fades_.storeRow(row, weights.fade);
   }
-  LocatedAxis load(const Value& row) const {
-    return {cells_.loadRow(row), {offsets_.loadRow(row), fades_.loadRow(row)}};
-  }
+  Weights load(const Value& row) const { return {offsets_.loadRow(row), fades_.loadRow(row)}; }
 
  private:
-  Array cells_;
   Array offsets_;
   Array fades_;
 };
@@ -130,30 +121,67 @@ void defineSum(Function& f, const PerlinKind& kind) {
   clearRows(out, kind.type, rows);
   f.repeat(f.parameter(1), [&](const Value& number) {
     const LayerView layer(f.parameter(0), number, kind);
-    const auto locate = [&](int axis, const Value& row) {
-      return layer.locate(Array(f.parameter(2 + axis), f.f64()).loadRow(row), axis);
-    };
-    const auto add = [&](const Value& row, const Value& sample) {
+    f.forEachRow(rows, [&](const Value& row) {
+      const auto locate = [&](int axis) { return layer.locate(Array(f.parameter(2 + axis), f.f64()).loadRow(row), axis); };
+      const std::array at{locate(0), locate(1), locate(2)};
+      withGradients(layer, {at[0].cell, at[1].cell, at[2].cell}, /*isLevel=*/false, [&](const Gradients& gradients) {
+        out.store(row, layer.accumulate(out.load(row), ir::perlin(gradients, at[0].weights, at[1].weights, at[2].weights)));
+      });
+    });
+  });
+}
+
+/// The same where y is constant. On a map, a lane of a coarse layer stays in one cell throughout, and that of a finer
+/// one for several rows. Locating is a pass of its own: one loop would be too long a chain to overlap rows.
+void defineLevelSum(Function& f, const PerlinKind& kind) {
+  const Buffer out(f.parameter(5), kind.type);
+  const Value rows = f.parameter(6);
+  const auto coordinate = [&](int axis, const Value& row) { return Array(f.parameter(2 + axis), f.f64()).loadRow(row); };
+  const LaneHull hullX(rows, std::bind_front(coordinate, 0));
+  const LaneHull hullZ(rows, std::bind_front(coordinate, 2));
+  const WeightRows alongX(f, kind.type);
+  const WeightRows alongZ(f, kind.type);
+  const Array cells = f.local(f.i32(), size_t{kMaxRows} * f.lanes());
+  const LevelGradients gradients(f, kind.type);
+  clearRows(out, kind.type, rows);
+
+  f.repeat(f.parameter(1), [&](const Value& number) {
+    const LayerView layer(f.parameter(0), number, kind);
+    const LocatedAxis y = layer.locate(coordinate(1, lowestSetBit(rows)), 1);
+    const auto add = [&](const Value& row) {
+      const std::array weights{alongX.load(row), alongZ.load(row)};
+      const Value sample = gradients.sample(weights[0], y.weights, weights[1]);
       out.store(row, layer.accumulate(out.load(row), sample));
     };
-    if (kind.level) {
-      const LocatedAxis y = locate(1, lowestSetBit(rows));
-      const LevelGradients gradients(f, kind.type);
-      // One loop would be a chain too long for the processor to overlap one row with the next.
-      const std::array located{LocatedRows(f, kind.type), LocatedRows(f, kind.type)};
+    const auto roam = [&] {
       f.forEachRow(rows, [&](const Value& row) {
-        located[0].store(row, locate(0, row));
-        located[1].store(row, locate(2, row));
+        const std::array at{layer.locate(coordinate(0, row), 0), layer.locate(coordinate(2, row), 2)};
+        alongX.store(row, at[0].weights);
+        alongZ.store(row, at[1].weights);
+        cells.storeRow(row, shiftLeft(at[0].cell, at[0].cell.like(8)) || at[1].cell);
       });
-      return f.forEachRow(rows, [&](const Value& row) {
-        add(row, gradients.sample(layer, {located[0].load(row), y, located[1].load(row)}));
+      const Variable before(f.constant(-1, f.i32()));
+      f.forEachRow(rows, [&](const Value& row) {
+        const Value both = cells.loadRow(row);
+        f.when(anyLane(!equal(both, *before)), [&] {
+          before.set(both);
+          const Value cellX = shiftRight(both, both.like(8));
+          gradients.lookUp(layer, cellX, y, wrapCells(both));
+        });
+        add(row);
       });
-    }
-    f.forEachRow(rows, [&](const Value& row) {
-      const std::array at{locate(0, row), locate(1, row), locate(2, row)};
-      withGradients(layer, at, /*isLevel=*/false, [&](const Gradients& gradients) {
-        add(row, ir::perlin(gradients, at[0].weights, at[1].weights, at[2].weights));
+    };
+    if (!kind.ordinary) return roam();
+    const HomeCell x = layer.homeOf(hullX.least, hullX.greatest, 0);
+    const HomeCell z = layer.homeOf(hullZ.least, hullZ.greatest, 2);
+    f.when(anyLane(!(x.holdsAll && z.holdsAll)), roam, [&] {
+      f.forEachRow(rows, [&](const Value& row) {
+        alongX.store(row, layer.weightsAt(x, coordinate(0, row), 0));
+        alongZ.store(row, layer.weightsAt(z, coordinate(2, row), 2));
       });
+      const Value cellX = wrapCells(x.cell);
+      gradients.lookUp(layer, cellX, y, wrapCells(z.cell));
+      f.forEachRow(rows, add);
     });
   });
 }
@@ -161,7 +189,7 @@ void defineSum(Function& f, const PerlinKind& kind) {
 void callSum(const PerlinCall& call, const Value& count, const std::array<Value, 3>& in, const Value& out,
              const Value& rows) {
   rows.function().callRoutine(nameOfSum("perlin", call.kind), {call.layers, count, in[0], in[1], in[2], out, rows},
-                              [&](Function& f) { defineSum(f, call.kind); });
+                              [&](Function& f) { (call.kind.level ? defineLevelSum : defineSum)(f, call.kind); });
 }
 
 /// Parameters: layers, count, x, y, z, out, rows, guard.

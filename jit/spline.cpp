@@ -16,20 +16,37 @@ void defineSpline(Function& f) {
   // In a program of doubles, it takes two rows of binary32 to fill a vector.
   const bool takesPairs = static_cast<int>(f.lanes()) == f.target().lanes;
   const unsigned lanes = takesPairs ? 2 * f.lanes() : f.lanes();
-  const Value rows = f.parameter(5);
-  const Value pairs = (rows || shiftRight(rows, f.integer(1))) && f.integer(0x5555555555555555);
-  f.forEachRow(takesPairs ? pairs : rows, [&](const Value& row) {
-    const auto atRow = [&](const Value& buffer) { return Array(buffer, f.f32()).from(row * f.lanes()); };
-    const Value coordinate = atRow(f.parameter(3)).load(lanes);
+  const Value pairs = (f.parameter(5) || shiftRight(f.parameter(5), f.integer(1))) && f.integer(0x5555555555555555);
+  const Value rows = takesPairs ? pairs : f.parameter(5);
+  const auto entryOf = [&](const Value& number) {
+    return Array(f.parameter(0), f.byte()).from(number * sizeof(PieceEntry)).fixed();
+  };
+  const auto startOf = [&](const Array& entry) { return entry.field(offsetof(PieceEntry, from), f.f32())[0]; };
+  const auto coordinateOf = [&](const Value& row) {
+    return Array(f.parameter(3), f.f32()).from(row * f.lanes()).load(lanes);
+  };
 
+  // Neighbouring positions lie on few of the pieces.
+  const LaneHull hull(rows, coordinateOf);
+  const Variable first(f.integer(0));
+  const Variable last(f.integer(0));
+  f.repeat(f.parameter(1), [&](const Value& number) {
+    const Value start = startOf(entryOf(number));
+    first.set(select(anyLane(hull.least < start), *first, number));
+    last.set(select(anyLane(start <= hull.greatest), number, *last));
+  });
+
+  f.forEachRow(rows, [&](const Value& row) {
+    const auto atRow = [&](const Value& buffer) { return Array(buffer, f.f32()).from(row * f.lanes()); };
+    const Value coordinate = coordinateOf(row);
     const std::vector<Variable> chosen = [&] {
       std::vector<Variable> variables;
       for (int i = 0; i < 6; ++i) variables.emplace_back(coordinate.like(0));
       return variables;
     }();
-    f.repeat(f.parameter(1), [&](const Value& number) {
-      const Array entry = Array(f.parameter(0), f.byte()).from(number * sizeof(PieceEntry)).fixed();
-      const Value isBefore = coordinate < entry.field(offsetof(PieceEntry, from), f.f32())[0];
+    f.repeat(*last - *first + 1, [&](const Value& number) {
+      const Array entry = entryOf(*first + number);
+      const Value isBefore = coordinate < startOf(entry);
       const auto choose = [&](const Variable& variable, const Value& value) {
         variable.set(select(isBefore, *variable, value));
       };

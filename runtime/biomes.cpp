@@ -45,8 +45,10 @@ void BiomeCells::points(std::span<const Position> cells, std::span<BiomeId> out)
   values_.resize(std::max<size_t>(1, climateValues()) * cells.size());
   if (climateValues() > 0) {
     if (!atPoints_) atPoints_ = samplers_(recipe_.climateAtPoints);
-    blocks_.clear();
-    for (const auto& [x, y, z] : cells) blocks_.push_back({x * kQuartWidth, y * kQuartWidth, z * kQuartWidth});
+    blocks_.resize(cells.size());
+    std::ranges::transform(cells, blocks_.begin(), [](Position cell) {
+      return Position{cell.x * kQuartWidth, cell.y * kQuartWidth, cell.z * kQuartWidth};
+    });
     atPoints_->points(blocks_, values_);
   }
   for (size_t i = 0; i < cells.size(); ++i) out[i] = choose(cells[i], &values_[i], cells.size());
@@ -55,14 +57,15 @@ void BiomeCells::points(std::span<const Position> cells, std::span<BiomeId> out)
 /// Noise is quickest where a vector's lanes lie close together, and close to those of the vector before.
 void BiomeCells::map(const Extent& xs, const Extent& zs, std::span<const int32_t> ys, std::span<BiomeId> out) {
   constexpr int32_t kRibbon = 2;
-  std::vector<Position> cells;
-  std::vector<size_t> places;
+  std::vector<Position> cells(ys.size());
+  std::vector<size_t> places(ys.size());
+  size_t next = 0;
   for (int32_t first = 0; first < zs.size; first += kRibbon) {
     for (int32_t step = 0; step < xs.size; ++step) {
       const int32_t x = first / kRibbon % 2 == 0 ? step : xs.size - 1 - step;
-      for (int32_t z = first; z < std::min(zs.size, first + kRibbon); ++z) {
-        places.push_back(static_cast<size_t>(z) * xs.size + x);
-        cells.push_back({xs[x], ys[places.back()], zs[z]});
+      for (int32_t z = first; z < std::min(zs.size, first + kRibbon); ++z, ++next) {
+        places[next] = static_cast<size_t>(z) * xs.size + x;
+        cells[next] = {xs[x], ys[places[next]], zs[z]};
       }
     }
   }

@@ -138,6 +138,7 @@ void ClimateIndex::Cursor::enterRoom(size_t part, const Climate& climate) {
 ClimateIndex::Match ClimateIndex::Cursor::bestOf(size_t part) {
   Memory& memory = parts_[part];
   if (memory.best) return *memory.best;
+  if (memory.holder && holds(memory.room, climate_)) return memory.best.emplace(0, *memory.holder);
   const Node& root = index_.nodes_[index_.parts_[part].root];
   if (root.count == 0) return memory.best.emplace(squaredDistance(root.bounds, climate_), root.entry);
   Climate within{};

@@ -1,6 +1,7 @@
 // Finds the entry of a `multi_noise` source that is nearest to a climate.
 #pragma once
 
+#include <cmath>
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -19,7 +20,8 @@ constexpr int32_t kFurthestClimate = 1'000'000'000;
 
 inline int32_t quantiseClimate(double value) {
   const float scaled = static_cast<float>(value) * 10000.0F;
-  return scaled == scaled ? static_cast<int32_t>(std::clamp<float>(scaled, -kFurthestClimate, kFurthestClimate)) : 0;
+  if (std::abs(scaled) < kFurthestClimate) [[likely]] return static_cast<int32_t>(scaled);
+  return scaled > 0 ? kFurthestClimate : scaled < 0 ? -kFurthestClimate : 0;
 }
 
 struct ClimateBox {

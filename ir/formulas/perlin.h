@@ -56,6 +56,9 @@ LatticeAxis<D> locateOnAxis(const D& scaled, const D& origin, Overflow overflow)
   return {cell, position - cell};
 }
 
+/// Below this magnitude a scaled coordinate is not wrapped, so its position is itself plus the origin.
+constexpr double kUnwrappedCoordinate = 0x1p23;
+
 template <class F>
 AxisWeights<F> weightsOf(const F& t) {
   return {t, t * t * t * (t * (t * 6 - 15) + 10)};
