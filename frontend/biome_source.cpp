@@ -28,18 +28,20 @@ int32_t readClimate(const JsonCursor& value, double least, double greatest) {
 }
 
 ClimateBox readClimateBox(const JsonCursor& parameters) {
-  ClimateBox box{.offset = readClimate(parameters["offset"], 0, 1)};
-  for (const auto& [key, axis] : kAxes) {
+  ClimateBox box;
+  const auto readSpan = [&](const std::pair<std::string_view, ClimateAxis>& named) {
+    const std::string_view key = named.first;
     const JsonCursor span = parameters[key];
     const std::vector<JsonCursor> ends = span.is(Json::Kind::List)     ? span.list()
                                          : span.is(Json::Kind::Object) ? std::vector{span["min"], span["max"]}
                                                                        : std::vector{span, span};
     if (ends.size() != 2) span.failExpecting("a number, or a list of two");
-    box.least[axis] = readClimate(ends[0], -2, 2);
-    box.greatest[axis] = readClimate(ends[1], -2, 2);
+    attemptEach([&] { box.least[named.second] = readClimate(ends[0], -2, 2); },
+                [&] { box.greatest[named.second] = readClimate(ends[1], -2, 2); });
     if (ends[0].single() > ends[1].single())
       span.fail(fmt::format("{} starts above its end", key), "swap the two numbers");
-  }
+  };
+  attemptEach([&] { attemptForEach(kAxes, readSpan); }, [&] { box.offset = readClimate(parameters["offset"], 0, 1); });
   return box;
 }
 
@@ -51,7 +53,7 @@ class SourceBuilder {
     if (!isNew) return;
     source.recipe.names.push_back(biome);
     source.places.push_back(place());
-    if (ids_.size() > kMaxPalette)
+    if (ids_.size() == kMaxPalette + 1)
       throw InputError(place(), fmt::format("the world has more than {} biomes", kMaxPalette));
   }
   void add(const JsonCursor& biome) {
@@ -120,7 +122,7 @@ void addTag(std::vector<std::string>& biomes, std::set<std::string>& tagsMet, co
 std::vector<std::string> readBiomeList(const JsonCursor& value, Resources& resources) {
   std::vector<std::string> ids;
   if (!value.is(Json::Kind::String)) {
-    for (const JsonCursor& id : value.list()) ids.push_back(readId(id));
+    attemptForEach(value.list(), [&](const JsonCursor& id) { ids.push_back(readId(id)); });
     return ids;
   }
   if (!value.string().starts_with('#')) return {readId(value)};
@@ -161,10 +163,10 @@ BiomeSource readBiomeSource(const JsonCursor& source, Resources& resources, cons
     builder.addPreset(readId(preset), preset.location(), game);
   } else {
     builder.source.recipe.kind = BiomeRecipe::Kind::MultiNoise;
-    for (const JsonCursor& entry : source["biomes"].list()) {
-      builder.add(entry["biome"]);
-      builder.source.entries.push_back(readClimateBox(entry["parameters"]));
-    }
+    attemptForEach(source["biomes"].list(), [&](const JsonCursor& entry) {
+      attemptEach([&] { builder.add(entry["biome"]); },
+                  [&] { builder.source.entries.push_back(readClimateBox(entry["parameters"])); });
+    });
   }
   if (builder.source.recipe.choices.empty()) source["biomes"].fail("a biome source needs at least one biome");
   return std::move(builder.source);
@@ -194,12 +196,16 @@ BiomeSource findBiomeSource(const World& world, Resources& resources, const Game
 SurfaceRecipe::Biome readBiome(const std::string& id, const Location& user, Resources& resources) {
   using enum SurfaceRecipe::Biome::Landmark;
   const JsonCursor biome(resources.get(kBiomes, id, user));
-  const std::optional<JsonCursor> modifier = biome.find("temperature_modifier");
-  return {.warmth = biome["temperature"].single(),
-          .isFrozen = modifier && modifier->choice(std::array<std::string_view, 2>{"none", "frozen"}) == 1,
-          .landmark = id == "minecraft:eroded_badlands"                                       ? Pillars
-                      : id == "minecraft:frozen_ocean" || id == "minecraft:deep_frozen_ocean" ? Icebergs
-                                                                                              : None};
+  SurfaceRecipe::Biome read{.landmark = id == "minecraft:eroded_badlands" ? Pillars
+                                        : id == "minecraft:frozen_ocean" || id == "minecraft:deep_frozen_ocean"
+                                            ? Icebergs
+                                            : None};
+  attemptEach([&] { read.warmth = biome["temperature"].single(); },
+              [&] {
+                const std::optional<JsonCursor> modifier = biome.find("temperature_modifier");
+                read.isFrozen = modifier && modifier->choice(std::array<std::string_view, 2>{"none", "frozen"}) == 1;
+              });
+  return read;
 }
 
 }  // namespace tuff::frontend

@@ -30,9 +30,10 @@ void checkPacks(Workspace& workspace, std::vector<Diagnostic>& problems) {
       append(problems, metadata.overlayObjections(workspace.game().format));
       append(problems, metadata.objections());
     } catch (const InputError& error) {
-      problems.push_back(error.diagnostic());
+      std::ranges::copy(error.diagnostics(), std::back_inserter(problems));
     }
   }
+  append(problems, workspace.resources().strayFolders());
   for (ResourceKind kind : kResourceKinds) {
     for (const std::string& file : workspace.resources().strayFiles(kind)) {
       problems.push_back({locationOfFile(file), "the game passes over this file, because its name is not an id",
@@ -68,7 +69,7 @@ std::vector<Diagnostic> reviewFunctions(Workspace& workspace, std::span<const So
   });
   return problems;
 } catch (const InputError& error) {
-  return {error.diagnostic()};
+  return {error.diagnostics().begin(), error.diagnostics().end()};
 }
 
 /// Whether the game defines an id cannot be told without its data.

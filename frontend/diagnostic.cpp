@@ -80,7 +80,15 @@ std::string_view nameOf(Severity severity) {
 }
 
 InputError::InputError(std::span<const Diagnostic> diagnostics)
-    : std::runtime_error(formatAll(diagnostics)), diagnostic_(diagnostics.front()) {}
+    : std::runtime_error(formatAll(diagnostics)),
+      diagnostics_(std::make_shared<const std::vector<Diagnostic>>(diagnostics.begin(), diagnostics.end())) {}
+
+void Faults::add(const InputError& error) {
+  for (const Diagnostic& fault : error.diagnostics()) {
+    // Each step that looks into a value of the wrong kind says the same of it.
+    if (all.empty() || all.back().format() != fault.format()) all.push_back(fault);
+  }
+}
 
 Location locationOfFile(std::string file) { return {.file = std::make_shared<const std::string>(std::move(file))}; }
 

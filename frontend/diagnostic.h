@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace tuff::frontend {
 
@@ -52,11 +54,55 @@ class InputError : public std::runtime_error {
   explicit InputError(std::span<const Diagnostic> diagnostics);
 
   /// The first.
-  const Diagnostic& diagnostic() const { return diagnostic_; }
+  const Diagnostic& diagnostic() const { return diagnostics_->front(); }
+  std::span<const Diagnostic> diagnostics() const { return *diagnostics_; }
 
  private:
-  Diagnostic diagnostic_;
+  std::shared_ptr<const std::vector<Diagnostic>> diagnostics_;
 };
+
+/// Collects the faults of steps that do not depend on one another, so that none hides the next.
+class Faults {
+ public:
+  /// Runs each step, and returns whether all succeeded.
+  template <class... Step>
+  bool attempt(Step... steps) {
+    return std::ranges::count(std::initializer_list<bool>{attemptOne(steps)...}, false) == 0;
+  }
+  /// Throws `InputError` if there are any.
+  void raise() const {
+    if (!all.empty()) throw InputError(all);
+  }
+
+  std::vector<Diagnostic> all;
+
+ private:
+  template <class Step>
+  bool attemptOne(Step& step) try {
+    step();
+    return true;
+  } catch (const InputError& error) {
+    add(error);
+    return false;
+  }
+  void add(const InputError& error);
+};
+
+/// Runs every step, and throws the faults of all.
+template <class... Step>
+void attemptEach(Step... steps) {
+  Faults faults;
+  faults.attempt(steps...);
+  faults.raise();
+}
+
+/// The same with a step for each item.
+template <class Items, class Step>
+void attemptForEach(const Items& items, Step step) {
+  Faults faults;
+  for (const auto& item : items) faults.attempt([&] { step(item); });
+  faults.raise();
+}
 
 /// Text from a pack must not be able to drive the terminal.
 std::string withoutControls(std::string_view text);

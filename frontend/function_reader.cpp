@@ -12,7 +12,8 @@ namespace tuff::frontend {
 namespace {
 
 constexpr std::string_view kVanilla = "minecraft:";
-constexpr SourceId kNoFault = std::numeric_limits<SourceId>::max();
+/// Stands for a number that could not be read, and fails no comparison.
+constexpr double kUnread = std::numeric_limits<double>::quiet_NaN();
 
 std::vector<std::string> missingFields(const Schema& schema, const JsonCursor& object) {
   std::vector<std::string> missing;
@@ -44,6 +45,16 @@ std::string hintForMissing(const Schema& schema, const JsonCursor& object, const
   return "";
 }
 
+bool isOneNumber(const Field& field) {
+  using enum Field::Kind;
+  return std::ranges::count(std::array{Literal, Number, Height, Integer, Choice}, field.kind) > 0;
+}
+
+bool hasField(const JsonCursor& object, std::string_view key, Json::Kind kind) {
+  const std::optional<JsonCursor> field = object.find(key);
+  return field && field->is(kind);
+}
+
 void checkLimit(double constant, const JsonCursor& value) {
   if (value.isStrict() && std::abs(constant) > kMaxLiteral) {
     value.fail(fmt::format("the constant {} is beyond the game's limit of {}", constant, kMaxLiteral),
@@ -53,18 +64,14 @@ void checkLimit(double constant, const JsonCursor& value) {
 
 }  // namespace
 
-template <class Read>
-SourceId FunctionReader::orFault(const JsonCursor& value, Read read) {
-  try {
-    return read();
-  } catch (const InputError& error) {
-    if (!value.isStrict()) throw;
-    return graph_.addFault(error.diagnostic());
-  }
+SourceId FunctionReader::read(const JsonCursor& value) try { return function(value); } catch (const InputError& error) {
+  if (!value.isStrict()) throw;
+  return graph_.addFault(error);
 }
 
-SourceId FunctionReader::read(const JsonCursor& value) {
-  return orFault(value, [&] { return function(value); });
+SourceId FunctionReader::finish(SourceNode node, const Faults& faults, const JsonCursor& value) {
+  if (!value.isStrict()) faults.raise();
+  return faults.all.empty() ? graph_.add(std::move(node)) : graph_.addFault(InputError(faults.all), std::move(node));
 }
 
 SourceId FunctionReader::function(const JsonCursor& value) {
@@ -94,55 +101,54 @@ SourceId FunctionReader::object(const JsonCursor& value) {
   }
   const Schema& schema = schemaFor(type, value);
   SourceNode node{.type = schema.type, .location = value.location()};
-  // What is sound in a faulty object is still read, for the sake of the faults further down.
-  std::vector<SourceId> faults;
-  const auto attempt = [&](auto step) {
-    const SourceId outcome = orFault(value, [&] { return step(), kNoFault; });
-    if (outcome != kNoFault) faults.push_back(outcome);
-  };
-  attempt([&] {
+  Faults faults;
+  faults.attempt([&] {
     const std::vector<std::string> missing = missingFields(schema, value);
     if (missing.empty()) return;
     value.fail(fmt::format("{} is missing the field{} '{}'", schema.name, missing.size() > 1 ? "s" : "",
                            fmt::join(missing, "' and '")),
                hintForMissing(schema, value, missing));
   });
-  if (schema.type == FunctionType::Spline && faults.empty()) return spline(value["spline"], /*isNested=*/false);
+  if (schema.type == FunctionType::Spline && faults.all.empty()) return spline(value["spline"], /*isNested=*/false);
   for (const Field& field : schema.fields) {
+    const size_t first = node.numbers.size();
     if (const std::optional<JsonCursor> given = value.find(field.key)) {
-      attempt([&] { readField(field, *given, node); });
+      if (faults.attempt([&] { readField(field, *given, node); }) && value.isStrict()) {
+        for (std::string& objection : objectionsTo(field, std::span(node.numbers).subspan(first)))
+          graph_.objections.push_back({given->location(), std::move(objection)});
+      }
     } else if (field.fallback && field.kind == Field::Kind::Function) {
       node.operands.push_back(constant(*field.fallback, value));
     } else if (field.fallback) {
       node.numbers.push_back(*field.fallback);
     }
+    if (isOneNumber(field) && node.numbers.size() == first) node.numbers.push_back(kUnread);
   }
-  if (faults.empty()) attempt([&] { checkNode(node, value); });
-  if (!faults.empty()) {
-    std::vector<SourceId>& below = graph_[faults.back()].operands;
-    below.assign(faults.begin(), faults.end() - 1);
-    below.insert(below.end(), node.operands.begin(), node.operands.end());
-    return faults.back();
-  }
-  if (const auto objection = value.isStrict() ? objectionTo(node, schema) : std::nullopt)
-    graph_.objections.push_back({node.location, *objection});
-  return graph_.add(std::move(node));
+  faults.attempt([&] { checkNode(node, value); }, [&] { checkClampInput(node, value); });
+  return finish(std::move(node), faults, value);
 }
 
 void FunctionReader::checkNode(const SourceNode& node, const JsonCursor& value) const {
   using enum FunctionType;
   const std::vector<double>& numbers = node.numbers;
   if (node.type == Constant) checkLimit(numbers[0], value);
-  if (node.type == IntervalSelect && node.operands.size() != numbers.size() + 2) {
-    value["functions"].fail(fmt::format("{} thresholds need {} functions, and there are {}", numbers.size(),
-                                        numbers.size() + 1, node.operands.size() - 1));
+  if (node.type == IntervalSelect && hasField(value, "thresholds", Json::Kind::List) &&
+      hasField(value, "functions", Json::Kind::List)) {
+    const size_t thresholds = value["thresholds"]->items.size();
+    if (const size_t functions = value["functions"]->items.size(); functions != thresholds + 1) {
+      value["functions"].fail(
+          fmt::format("{} thresholds need {} functions, and there are {}", thresholds, thresholds + 1, functions));
+    }
   }
   if (node.type == Gradient && numbers[1] == numbers[2])
     value["to_coordinate"].fail("a gradient needs two different coordinates");
-  if (node.type != Clamp) return;
-  if (game_.isBinary32 && numbers[1] < numbers[0])
+  if (node.type == Clamp && game_.isBinary32 && numbers[1] < numbers[0])
     value["max"].fail("from 26.3 the max of a clamp may not be below its min");
-  if (value.isStrict() && !game_.isAssumed && game_.format < kFormat26_2 && value["input"].is(Json::Kind::String)) {
+}
+
+void FunctionReader::checkClampInput(const SourceNode& node, const JsonCursor& value) const {
+  const bool needsWrapping = value.isStrict() && !game_.isAssumed && game_.format < kFormat26_2;
+  if (node.type == FunctionType::Clamp && needsWrapping && hasField(value, "input", Json::Kind::String)) {
     value["input"].fail("before 26.2 the input of a clamp may not be a bare id",
                         R"(wrap it, as in {"type": "cache_once", "argument": ID})");
   }
@@ -191,8 +197,7 @@ void FunctionReader::readField(const Field& field, const JsonCursor& value, Sour
       return;
     case Field::Kind::Literal: return node.numbers.push_back(literal(value));
     case Field::Kind::Literals:
-      for (const JsonCursor& item : value.list()) node.numbers.push_back(literal(item));
-      return;
+      return attemptForEach(value.list(), [&](const JsonCursor& item) { node.numbers.push_back(literal(item)); });
     case Field::Kind::Height:
     case Field::Kind::Number: return node.numbers.push_back(value.number(field.least, field.greatest));
     case Field::Kind::Integer:
@@ -200,14 +205,15 @@ void FunctionReader::readField(const Field& field, const JsonCursor& value, Sour
           value.integer(static_cast<int32_t>(field.least), static_cast<int32_t>(field.greatest)));
     case Field::Kind::Point:
       if (value.list().size() != 3) value.fail("a point is a list of x, y and z");
-      for (const JsonCursor& item : value.list()) node.numbers.push_back(item.integer(INT32_MIN, INT32_MAX));
-      return;
+      return attemptForEach(
+          value.list(), [&](const JsonCursor& item) { node.numbers.push_back(item.integer(INT32_MIN, INT32_MAX)); });
     case Field::Kind::Noise:
       if (value.is(Json::Kind::Object)) {
         value.fail("a noise cannot be written in place, because its id is what seeds it",
                    "put it in a file under worldgen/noise, and give its id here");
       }
       node.name = readId(value);
+      node.nameLocation = std::make_shared<const Location>(value.location());
       return;
     case Field::Kind::Choice: return node.numbers.push_back(static_cast<double>(value.choice(field.choices)));
     case Field::Kind::Spline: return;
@@ -230,18 +236,19 @@ SourceId FunctionReader::spline(const JsonCursor& value, bool isNested) {
   }
   if (!value.is(Json::Kind::Object))
     value.failExpecting("a spline: a number, or an object with a coordinate and points");
-  SourceNode node{.type = FunctionType::Spline, .operands = {read(value["coordinate"])}, .location = value.location()};
-  for (const JsonCursor& point : value["points"].list()) {
-    std::array<double, 2> numbers{};
-    node.operands.push_back(orFault(point, [&] {
-      numbers[0] = point["location"].single();
-      numbers[1] = point["derivative"].single();
-      return spline(point["value"], /*isNested=*/true);
-    }));
-    node.numbers.insert(node.numbers.end(), numbers.begin(), numbers.end());
-  }
-  if (node.numbers.empty()) value["points"].fail("a spline needs at least one point");
-  return graph_.add(std::move(node));
+  SourceNode node{.type = FunctionType::Spline, .location = value.location()};
+  Faults faults;
+  const auto readPoint = [&](const JsonCursor& point) {
+    faults.attempt([&] { node.numbers.push_back(point["location"].single()); },
+                   [&] { node.numbers.push_back(point["derivative"].single()); },
+                   [&] { node.operands.push_back(spline(point["value"], /*isNested=*/true)); });
+  };
+  faults.attempt([&] { node.operands.push_back(read(value["coordinate"])); },
+                 [&] {
+                   std::ranges::for_each(value["points"].list(), readPoint);
+                   if (value["points"]->items.empty()) value["points"].fail("a spline needs at least one point");
+                 });
+  return finish(std::move(node), faults, value);
 }
 
 }  // namespace tuff::frontend

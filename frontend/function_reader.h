@@ -20,8 +20,7 @@ class FunctionReader {
   SourceId read(const JsonCursor& value);
 
  private:
-  template <class Read>
-  SourceId orFault(const JsonCursor& value, Read read);
+  SourceId finish(SourceNode node, const Faults& faults, const JsonCursor& value);
   SourceId function(const JsonCursor& value);
   SourceId object(const JsonCursor& value);
   SourceId spline(const JsonCursor& value, bool isNested);
@@ -31,6 +30,7 @@ class FunctionReader {
   double literal(const JsonCursor& value) const { return game_.isBinary32 ? value.single() : value.number(); }
   void readField(const Field& field, const JsonCursor& value, SourceNode& node);
   void checkNode(const SourceNode& node, const JsonCursor& value) const;
+  void checkClampInput(const SourceNode& node, const JsonCursor& value) const;
   const Schema& schemaFor(const std::string& type, const JsonCursor& object) const;
   bool offers(const Schema& schema, const JsonCursor& object) const;
 

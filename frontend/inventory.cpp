@@ -39,7 +39,7 @@ class Inventory {
   void attempt(Step step) try {
     step();
   } catch (const InputError& error) {
-    faults_.push_back(error.diagnostic());
+    std::ranges::copy(error.diagnostics(), std::back_inserter(faults_));
   }
 
   void rules(const JsonCursor& value, const World& world) {
@@ -76,15 +76,18 @@ class Inventory {
 
   /// Those that 26.3 has besides the router's.
   void otherFunctions(const JsonCursor& root) {
-    for (const JsonCursor& target : root["spawn_target"].list()) {
-      for (size_t number = 0; const JsonCursor& range : target.members()) {
-        roots.push_back(workspace_.graph().add({.type = FunctionType::Reference,
-                                                .name = readId(target->keys[number++], range.location()),
-                                                .location = range.location()}));
-      }
-    }
+    attempt([&] { attemptForEach(root["spawn_target"].list(), std::bind_front(&Inventory::spawnTarget, this)); });
     if (!root.find("debug_functions")) return;
-    for (const JsonCursor& entry : root["debug_functions"].list()) roots.push_back(workspace_.read(entry["function"]));
+    attemptForEach(root["debug_functions"].list(),
+                   [&](const JsonCursor& entry) { roots.push_back(workspace_.read(entry["function"])); });
+  }
+
+  void spawnTarget(const JsonCursor& target) {
+    for (size_t number = 0; const JsonCursor& range : target.members()) {
+      roots.push_back(workspace_.graph().add({.type = FunctionType::Reference,
+                                              .name = readId(target->keys[number++], range.location()),
+                                              .location = range.location()}));
+    }
   }
 
   void settings(const std::string& id, const JsonCursor& root) {
@@ -92,13 +95,10 @@ class Inventory {
     attempt([&] { world = readWorld(id, root, game_); });
     if (!root.isStrict()) return scriptedSettings(root, world);
     const bool isLater = game_.format >= kFormat26_3;
-    // A fault in the world's shape would hide these.
-    for (const char* key : {"default_block", "default_fluid"}) attempt([&] { readBlockState(root[key], game_); });
-    attempt([&] { root["sea_level"].number(); });
     attempt([&] { root["spawn_target"].list(); });
     attempt([&] { rules(root[isLater ? "material_rule" : "surface_rule"], world); });
     if (isLater) attempt([&] { otherFunctions(root); });
-    for (const char* key : {"disable_mob_generation", "legacy_random_source"}) attempt([&] { root[key].boolean(); });
+    attempt([&] { root["disable_mob_generation"].boolean(); });
     for (const char* key : {"aquifers_enabled", "ore_veins_enabled"}) {
       if (!isLater) attempt([&] { root[key].boolean(); });
     }
@@ -114,8 +114,10 @@ class Inventory {
     const std::optional<JsonCursor> given = root["generator"].find("settings");
     if (readId(root["generator"]["type"]) != "minecraft:noise") return;
     attempt([&] { biomes(root["generator"]["biome_source"]); });
-    if (root["type"].is(Json::Kind::String))
-      attempt([&] { workspace_.resources().get(kDimensionTypes, readId(root["type"]), root["type"].location()); });
+    attempt([&] {
+      if (root["type"].is(Json::Kind::String))
+        workspace_.resources().get(kDimensionTypes, readId(root["type"]), root["type"].location());
+    });
     if (given && given->is(Json::Kind::Object)) settings(id, *given);
   }
 

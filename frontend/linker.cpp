@@ -60,8 +60,8 @@ Linker::Linked Linker::link(std::span<const SourceId> roots) {
   int cycles = 0;
   for (SourceId id : order) {
     const SourceNode& node = graph_[id];
-    bool sound = node.type != FunctionType::Invalid && (!namesNoise(node) || hasSoundNoise(node, linked.faults));
-    if (node.type == FunctionType::Invalid) linked.faults.push_back(graph_.faultOf(node));
+    bool sound = (!namesNoise(node) || hasSoundNoise(node, linked.faults)) && node.type != FunctionType::Invalid;
+    if (node.type == FunctionType::Invalid) std::ranges::copy(graph_.faultsOf(node), std::back_inserter(linked.faults));
     for (SourceId operand : node.operands) {
       sound &= isSound[operand];
       // Only an edge that closes a cycle leads to a node that the walk left later.
@@ -80,10 +80,10 @@ SourceId Linker::targetOf(const SourceNode& reference) {
     const Document* document = resources_.find(kFunctions, reference.name);
     // Each use of an undefined id is a fault of its own.
     if (document == nullptr)
-      return graph_.addFault(resources_.describeMissing(kFunctions, reference.name, reference.location));
+      return graph_.addFault(InputError(resources_.describeMissing(kFunctions, reference.name, reference.location)));
     return functions_[reference.name] = reader_.read(JsonCursor(*document));
   } catch (const InputError& error) {
-    return functions_[reference.name] = graph_.addFault(error.diagnostic());
+    return functions_[reference.name] = graph_.addFault(error);
   }
 }
 
@@ -92,13 +92,14 @@ bool Linker::hasSoundNoise(const SourceNode& node, std::vector<Diagnostic>& faul
   try {
     const Document* document = resources_.find(kNoises, node.name);
     if (document == nullptr) {
-      faults.push_back(resources_.describeMissing(kNoises, node.name, node.location));
+      faults.push_back(
+          resources_.describeMissing(kNoises, node.name, node.nameLocation ? *node.nameLocation : node.location));
       return false;
     }
     readNoiseParameters(*document, game_);
     return noises_[node.name] = true;
   } catch (const InputError& error) {
-    faults.push_back(error.diagnostic());
+    std::ranges::copy(error.diagnostics(), std::back_inserter(faults));
     return noises_[node.name] = false;
   }
 }

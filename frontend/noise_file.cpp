@@ -20,21 +20,32 @@ NoiseParameters readEarlierForm(const JsonCursor& root, const Game& game) {
   if (root.isStrict() && !root.find("firstOctave") && root.find("base_octave")) {
     root.fail("missing field 'firstOctave'", "base_octave is the name from 26.3; --game chooses the version");
   }
-  NoiseParameters parameters{root["firstOctave"].integer(-kFurthestOctave, kFurthestOctave)};
-  for (const JsonCursor& amplitude : root["amplitudes"].list()) {
+  NoiseParameters parameters;
+  const auto readOctave = [&] {
+    parameters.firstOctave = root["firstOctave"].integer(-kFurthestOctave, kFurthestOctave);
+    if (game.isBinary32 && std::abs(parameters.firstOctave) > kMaxNarrowOctaves)
+      root["firstOctave"].fail(fmt::format("from 26.3 the first octave must be within ±{}", kMaxNarrowOctaves));
+  };
+  const auto checkCount = [&] {
+    const size_t most = game.isBinary32 ? kMaxNarrowOctaves : kMaxOctaves;
+    if (root["amplitudes"].list().size() > most)
+      root["amplitudes"].fail(fmt::format("a noise may have at most {} octaves", most));
+  };
+  const auto readAmplitude = [&](const JsonCursor& amplitude) {
     parameters.amplitudes.push_back(amplitude.number());
-    if (game.isBinary32 && (amplitude.number() < 0 || amplitude.number() > kMaxAmplitude)) {
+    if (game.isBinary32 && (amplitude.number() < 0 || amplitude.number() > kMaxAmplitude))
       amplitude.fail(fmt::format("from 26.3 an amplitude must be from 0 to {}", kMaxAmplitude));
-    }
-  }
-  const size_t most = game.isBinary32 ? kMaxNarrowOctaves : kMaxOctaves;
-  if (parameters.amplitudes.size() > most)
-    root["amplitudes"].fail(fmt::format("a noise may have at most {} octaves", most));
-  if (game.isBinary32 && std::abs(parameters.firstOctave) > kMaxNarrowOctaves) {
-    root["firstOctave"].fail(fmt::format("from 26.3 the first octave must be within ±{}", kMaxNarrowOctaves));
-  }
+  };
+  attemptEach(readOctave, checkCount, [&] { attemptForEach(root["amplitudes"].list(), readAmplitude); });
   if (game.isBinary32 && parameters.amplitudes.empty()) parameters.amplitudes = {0};
   return parameters;
+}
+
+Normalisation readNormalisation(const std::optional<JsonCursor>& value) {
+  if (!value) return Normalisation::On;
+  if (value->is(Json::Kind::Boolean)) return value->boolean() ? Normalisation::On : Normalisation::Off;
+  if ((*value)->text != "legacy") value->failExpecting(R"(true, false or "legacy")");
+  return Normalisation::Legacy;
 }
 
 NoiseParameters readLaterForm(const JsonCursor& root) {
@@ -42,26 +53,27 @@ NoiseParameters readLaterForm(const JsonCursor& root) {
     root.fail("missing field 'base_octave'",
               "firstOctave is the name before 26.3; 'tuff export --game 26.3' upgrades a pack");
   }
-  NoiseParameters parameters{.firstOctave = root["base_octave"].integer(-kMaxNarrowOctaves, kMaxNarrowOctaves),
-                             .normalisation = Normalisation::On};
-  const std::optional<JsonCursor> count = root.find("octave_count");
-  parameters.amplitudes.assign(count ? count->integer(1, kMaxNarrowOctaves) : 1, 1);
-  if (const auto base = root.find("base_amplitude")) parameters.baseAmplitude = base->number(1e-5F, kMaxAmplitude);
-  if (const auto listed = root.find("amplitude_modifiers"); listed && !listed->list().empty()) {
-    const std::vector<JsonCursor> modifiers = listed->list();
-    if (modifiers.size() != parameters.amplitudes.size()) {
-      listed->fail(fmt::format("there are {} modifiers, and octave_count is {}", modifiers.size(),
-                               parameters.amplitudes.size()));
-    }
-    for (size_t i = 0; i < modifiers.size(); ++i) parameters.amplitudes[i] = modifiers[i].number(0, kMaxAmplitude);
-  }
-  if (const auto normalise = root.find("normalize")) {
-    if ((*normalise)->text != "legacy" && !normalise->is(Json::Kind::Boolean))
-      normalise->failExpecting(R"(true, false or "legacy")");
-    parameters.normalisation = normalise->is(Json::Kind::String) ? Normalisation::Legacy
-                               : normalise->boolean()            ? Normalisation::On
-                                                                 : Normalisation::Off;
-  }
+  NoiseParameters parameters;
+  const auto readCount = [&] {
+    const size_t count = root.find("octave_count") ? root["octave_count"].integer(1, kMaxNarrowOctaves) : 1;
+    const std::optional<JsonCursor> listed = root.find("amplitude_modifiers");
+    const size_t modifiers = listed ? listed->list().size() : 0;
+    if (modifiers == 0) parameters.amplitudes.assign(count, 1);
+    if (modifiers != 0 && modifiers != count)
+      listed->fail(fmt::format("there are {} modifiers, and octave_count is {}", modifiers, count));
+  };
+  const auto readModifiers = [&] {
+    if (!root.find("amplitude_modifiers")) return;
+    attemptForEach(root["amplitude_modifiers"].list(), [&](const JsonCursor& modifier) {
+      parameters.amplitudes.push_back(modifier.number(0, kMaxAmplitude));
+    });
+  };
+  attemptEach([&] { parameters.firstOctave = root["base_octave"].integer(-kMaxNarrowOctaves, kMaxNarrowOctaves); },
+              [&] {
+                if (const auto base = root.find("base_amplitude"))
+                  parameters.baseAmplitude = base->number(1e-5F, kMaxAmplitude);
+              },
+              readCount, readModifiers, [&] { parameters.normalisation = readNormalisation(root.find("normalize")); });
   return parameters;
 }
 

@@ -24,6 +24,21 @@ bool isHiddenBy(const FileFilter& hides, ResourceKind kind, std::string_view id)
   return hides && hides(namespaceOf(id), fmt::format("{}/{}", kind.folder, fileNameOf(id)));
 }
 
+std::string_view lastPartOf(std::string_view folder) { return folder.substr(folder.rfind('/') + 1); }
+
+bool isNear(std::string_view name, std::string_view meant) {
+  return !suggest(name, std::array{std::string(meant)}).empty();
+}
+
+/// The folder that the game reads, if this one below a namespace only looks like it.
+std::optional<std::string_view> folderMeantBy(std::string_view folder) {
+  if (std::ranges::count(kResourceKinds, folder, &ResourceKind::folder) > 0) return std::nullopt;
+  for (ResourceKind kind : kResourceKinds) {
+    if (isNear(lastPartOf(folder), lastPartOf(kind.folder))) return kind.folder;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 void Resources::addFiles(std::shared_ptr<Files> files, std::string folder) {
@@ -134,6 +149,30 @@ bool Resources::hasWorldgenFrom(const Files& pack) const {
     }
   }
   return false;
+}
+
+std::vector<Diagnostic> Resources::strayFolders() const {
+  std::vector<Diagnostic> warnings;
+  for (const Layer& layer : layers_ | std::views::drop(vanillaLayers_)) {
+    if (!layer.files) continue;
+    for (const std::string& space : layer.files->subfolders(layer.folder + "data/")) {
+      const std::string top = fmt::format("{}data/{}/", layer.folder, space);
+      const auto look = [&](const std::string& folder) {
+        const std::optional<std::string_view> meant = folderMeantBy(folder);
+        if (!meant || layer.files->list(top + folder + "/").empty()) return;
+        warnings.push_back({locationOfFile(layer.files->describe(top + folder)), "the game passes over this folder",
+                            fmt::format("did you mean data/{}/{}?", space == "worldgen" ? "NAMESPACE" : space, *meant),
+                            Severity::Warning});
+      };
+      for (const std::string& folder : layer.files->subfolders(top)) {
+        look(folder);
+        if (!isNear(folder, "worldgen")) continue;
+        for (const std::string& inner : layer.files->subfolders(top + folder + "/"))
+          look(fmt::format("{}/{}", folder, inner));
+      }
+    }
+  }
+  return warnings;
 }
 
 bool Resources::isDefinedByScript(ResourceKind kind, const std::string& id) const {

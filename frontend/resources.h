@@ -80,6 +80,9 @@ class Resources {
   /// The user's files that the game passes over, because their names are not ids.
   std::vector<std::string> strayFiles(ResourceKind kind) const { return listFrom(vanillaLayers_, kind).strays; }
 
+  /// Warnings of the user's folders that it passes over, because they are misspelt or misplaced.
+  std::vector<Diagnostic> strayFolders() const;
+
  private:
   struct Layer {
     std::shared_ptr<Files> files;

@@ -54,7 +54,7 @@ class RuleReader {
   void attempt(Step step) try {
     if (!isPastLimit_) step();
   } catch (const InputError& error) {
-    rules_.faults.push_back(error.diagnostic());
+    std::ranges::copy(error.diagnostics(), std::back_inserter(rules_.faults));
   }
 
   Rule rule(const JsonCursor& given, size_t depth) {
@@ -69,7 +69,8 @@ class RuleReader {
       } else if (type == "minecraft:sequence") {
         for (const JsonCursor& step : value["sequence"].list()) result.steps.push_back(rule(step, depth + 1));
       } else if (type == "minecraft:condition") {
-        result = rule(value["then_run"], depth + 1);
+        attempt([&] { result = rule(value["then_run"], depth + 1); });
+        if (isPastLimit_) return;
         result.conditions.insert(result.conditions.begin(), condition(value["if_true"], depth + 1));
       } else if (type == "minecraft:ore_vein" && game_.isBinary32) {
         result = vein(value);
@@ -83,10 +84,12 @@ class RuleReader {
   BlockId block(const JsonCursor& state) { return palette_.idOf(readBlockState(state, game_), state.location()); }
 
   Rule vein(const JsonCursor& value) {
-    const VeinRecipe recipe{.rawChance = static_cast<float>(value["raw_ore_chance"].number(0, 1)),
-                            .ore = block(value["ore_block"]),
-                            .rawOre = block(value["raw_ore_block"]),
-                            .filler = block(value["filler_block"])};
+    VeinRecipe recipe;
+    attemptEach(
+        [&] { recipe.rawChance = static_cast<float>(value["raw_ore_chance"].number(0, 1)); },
+        [&] { recipe.ore = block(value["ore_block"]); }, [&] { recipe.rawOre = block(value["raw_ore_block"]); },
+        [&] { recipe.filler = block(value["filler_block"]); },
+        [&] { attemptForEach(std::array{"density", "richness", "filler_gap"}, [&](const char* key) { value[key]; }); });
     rules_.veins.push_back({recipe, value["density"], value["richness"], value["filler_gap"]});
     return {.type = Rule::Type::Vein, .number = static_cast<int>(rules_.veins.size() - 1)};
   }
@@ -122,29 +125,32 @@ class RuleReader {
         }
         break;
       case Noise:
-        condition.name = readId(value["noise"]);
-        readNoiseParameters(resources_.get(kNoises, condition.name, value["noise"].location()), game_);
-        condition.least = value["min_threshold"].number();
-        condition.greatest = value["max_threshold"].number();
-        condition.is3d = game_.format >= kFormat26_2 && value.find("is_3d") && value["is_3d"].boolean();
-        break;
+        return attemptEach(
+            [&] {
+              condition.name = readId(value["noise"]);
+              readNoiseParameters(resources_.get(kNoises, condition.name, value["noise"].location()), game_);
+            },
+            [&] { condition.least = value["min_threshold"].number(); },
+            [&] { condition.greatest = value["max_threshold"].number(); },
+            [&] { condition.is3d = game_.format >= kFormat26_2 && value.find("is_3d") && value["is_3d"].boolean(); });
       case Gradient:
-        condition.name = readId(value["random_name"]);
-        condition.level = anchor(value["true_at_and_below"]);
-        condition.end = anchor(value["false_at_and_above"]);
-        break;
+        return attemptEach([&] { condition.name = readId(value["random_name"]); },
+                           [&] { condition.level = anchor(value["true_at_and_below"]); },
+                           [&] { condition.end = anchor(value["false_at_and_above"]); });
       case Above:
       case Water:
-        condition.level = condition.type == Above ? anchor(value["anchor"]) : whole("offset");
-        condition.depthFactor = value["surface_depth_multiplier"].integer(-20, 20);
-        condition.addsStoneAbove = value["add_stone_depth"].boolean();
-        break;
+        return attemptEach(
+            [&] { condition.level = condition.type == Above ? anchor(value["anchor"]) : whole("offset"); },
+            [&] { condition.depthFactor = value["surface_depth_multiplier"].integer(-20, 20); },
+            [&] { condition.addsStoneAbove = value["add_stone_depth"].boolean(); });
       case StoneDepth:
-        condition.level = whole("offset");
-        condition.depthFactor = value["add_surface_depth"].boolean() ? 1 : 0;
-        condition.secondaryRange = whole("secondary_depth_range");
-        condition.isCeiling = value["surface_type"].choice(std::array<std::string_view, 2>{"floor", "ceiling"}) == 1;
-        break;
+        return attemptEach([&] { condition.level = whole("offset"); },
+                           [&] { condition.depthFactor = value["add_surface_depth"].boolean() ? 1 : 0; },
+                           [&] { condition.secondaryRange = whole("secondary_depth_range"); },
+                           [&] {
+                             condition.isCeiling =
+                                 value["surface_type"].choice(std::array<std::string_view, 2>{"floor", "ceiling"}) == 1;
+                           });
       default: break;
     }
   }

@@ -214,14 +214,19 @@ std::vector<FieldValue> fieldValues(const SourceNode& node, const Schema& schema
   return values;
 }
 
-std::optional<std::string> objectionTo(const SourceNode& node, const Schema& schema) {
-  if (node.type == IntervalSelect && (node.numbers.empty() || !std::ranges::is_sorted(node.numbers))) {
-    return "the game needs at least one threshold, and needs them in order";
+std::vector<std::string> objectionsTo(const Field& field, std::span<const double> numbers) {
+  std::vector<std::string> objections;
+  if (field.kind == Kind::Literals && (numbers.empty() || !std::ranges::is_sorted(numbers)))
+    objections.emplace_back("the game needs at least one threshold, and needs them in order");
+  for (double number : numbers) {
+    if (auto objection = objectionTo(field, number)) objections.push_back(*objection);
   }
+  return objections;
+}
+
+std::optional<std::string> objectionTo(const SourceNode& node, const Schema& schema) {
   for (const FieldValue& value : fieldValues(node, schema)) {
-    for (double number : value.numbers) {
-      if (auto objection = objectionTo(value.field, number)) return objection;
-    }
+    if (const auto objections = objectionsTo(value.field, value.numbers); !objections.empty()) return objections[0];
   }
   return std::nullopt;
 }

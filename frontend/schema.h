@@ -70,5 +70,7 @@ std::vector<FieldValue> fieldValues(const SourceNode& node, const Schema& schema
 
 /// Why a game would reject a node that it has a type for, if it would.
 std::optional<std::string> objectionTo(const SourceNode& node, const Schema& schema);
+/// All that it has against the numbers of one field.
+std::vector<std::string> objectionsTo(const Field& field, std::span<const double> numbers);
 
 }  // namespace tuff::frontend

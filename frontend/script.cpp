@@ -199,11 +199,21 @@ SourceId Script::buildCustom(int builder, const JsonCursor& object) {
   lua_pop(lua, 1);
   if (!function) object.fail("the definition of this type gave no function");
 
+  std::map<std::string, Location> ids;
+  for (const JsonCursor& field : object.members()) {
+    if (const auto id = field.is(Json::Kind::String) ? normaliseId(field.string()) : std::nullopt)
+      ids.emplace(*id, field.location());
+  }
   for (SourceId id = firstBuilt; id < target_.graph.size(); ++id) {
     // Ids and noises were written in the object. The rest has no text of its own there to quote or to criticise.
     SourceNode& node = target_.graph[id];
     node.location = location;
+    node.nameLocation = nullptr;
     if (node.name.empty()) node.location.text = nullptr;
+    if (const auto written = ids.find(node.name); written != ids.end()) {
+      node.nameLocation = std::make_shared<const Location>(written->second);
+      if (node.type == FunctionType::Reference) node.location = written->second;
+    }
   }
   return *function;
 }

@@ -45,6 +45,8 @@ struct SourceNode {
   /// The id of a reference's target, or of a noise.
   std::string name;
   Location location;
+  /// Where the id of a noise was written, if that is known.
+  std::shared_ptr<const Location> nameLocation;
 };
 
 /// The axes that a node depends on, given those of its operands.
@@ -67,20 +69,23 @@ class SourceGraph {
   const SourceNode& operator[](SourceId id) const { return nodes_[id]; }
   size_t size() const { return nodes_.size(); }
 
-  /// A fault stops only what depends on it.
-  SourceId addFault(const Diagnostic& fault) {
+  /// A fault stops only what depends on it. The node keeps the operands and the noise of `remains`, which are what was
+  /// sound in it, so that their own faults are found too.
+  SourceId addFault(const InputError& fault, SourceNode remains = {}) {
+    remains.type = FunctionType::Invalid;
+    remains.numbers = {static_cast<double>(faults_.size())};
     faults_.push_back(fault);
-    return add({.type = FunctionType::Invalid, .numbers = {static_cast<double>(faults_.size() - 1)}});
+    return add(std::move(remains));
   }
-  const Diagnostic& faultOf(const SourceNode& invalid) const {
-    return faults_[static_cast<size_t>(invalid.numbers[0])];
+  std::span<const Diagnostic> faultsOf(const SourceNode& invalid) const {
+    return faults_[static_cast<size_t>(invalid.numbers[0])].diagnostics();
   }
 
   /// What has been read that Tuff can evaluate, and the game would reject.
   std::vector<Diagnostic> objections;
 
  private:
-  std::vector<Diagnostic> faults_;
+  std::vector<InputError> faults_;
   std::deque<SourceNode> nodes_;
 };
 

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
 #include "frontend/block_palette.h"
 #include "frontend/resource_id.h"
 
@@ -13,27 +11,31 @@ namespace {
 constexpr int32_t kLowestY = -2032;
 constexpr int32_t kMaxHeight = 4064;
 
+int32_t readChunkMultiple(const JsonCursor& noise, std::string_view key, int32_t least, int32_t greatest) {
+  const int32_t value = noise[key].integer(least, greatest);
+  if (value % kChunkWidth != 0) noise[key].fail(fmt::format("{} must be a multiple of 16", key));
+  return value;
+}
+
 WorldShape readShape(const JsonCursor& noise, const Game& game) {
-  WorldShape shape{.minY = noise["min_y"].integer(kLowestY, kLowestY + kMaxHeight - 1),
-                   .height = noise["height"].integer(kChunkWidth, kMaxHeight),
-                   .fillsWholeCells = !game.isBinary32};
-  if (game.format < kFormat26_3 || !noise.isStrict()) {
-    shape.cell = {4 * noise["size_horizontal"].integer(1, 4), 4 * noise["size_vertical"].integer(1, 4)};
-  }
-  for (const char* key : {"min_y", "height"}) {
-    if (std::fmod(noise[key].number(), kChunkWidth) != 0) {
-      noise[key].fail(fmt::format("{} must be a multiple of 16", key));
+  WorldShape shape{.fillsWholeCells = !game.isBinary32};
+  const bool hasCells = game.format < kFormat26_3 || !noise.isStrict();
+  const auto readCellWidth = [&] {
+    if (hasCells) shape.cell.width = 4 * noise["size_horizontal"].integer(1, 4);
+    if (!game.isBinary32 && kChunkWidth % shape.cell.width != 0) {
+      noise["size_horizontal"].fail("cells 12 blocks wide do not fit a chunk, and the game mishandles them",
+                                    "use 1, 2 or 4");
     }
-  }
+  };
+  attemptEach([&] { shape.minY = readChunkMultiple(noise, "min_y", kLowestY, kLowestY + kMaxHeight - 1); },
+              [&] { shape.height = readChunkMultiple(noise, "height", kChunkWidth, kMaxHeight); }, readCellWidth,
+              [&] {
+                if (hasCells) shape.cell.height = 4 * noise["size_vertical"].integer(1, 4);
+              });
   if (shape.minY + shape.height > kLowestY + kMaxHeight) {
     noise["height"].fail(fmt::format("min_y plus height may not be above {}", kLowestY + kMaxHeight));
   }
-  if (game.isBinary32) return shape;
-  if (kChunkWidth % shape.cell.width != 0) {
-    noise["size_horizontal"].fail("cells 12 blocks wide do not fit a chunk, and the game mishandles them",
-                                  "use 1, 2 or 4");
-  }
-  if (shape.minY % shape.cell.height != 0) {
+  if (!game.isBinary32 && shape.minY % shape.cell.height != 0) {
     noise["min_y"].fail(fmt::format("{} is not a multiple of the cell height {}, which the game mishandles", shape.minY,
                                     shape.cell.height),
                         "change min_y or size_vertical");
@@ -66,14 +68,16 @@ std::optional<Document> parseCarriedText(const JsonCursor& settings, const std::
 }
 
 World readWorld(const std::string& id, const JsonCursor& settings, const Game& game) {
-  return {
-      .id = id,
-      .shape = readShape(settings["noise"], game),
-      .seaLevel = settings["sea_level"].integer(-kCoordinateLimit, kCoordinateLimit),
-      .algorithm = settings["legacy_random_source"].boolean() ? RandomAlgorithm::Legacy : RandomAlgorithm::Xoroshiro,
-      .defaultBlock = readBlockState(settings["default_block"], game).name,
-      .defaultFluid = readBlockState(settings["default_fluid"], game).name,
-      .settings = settings};
+  World world{.id = id, .settings = settings};
+  attemptEach([&] { world.shape = readShape(settings["noise"], game); },
+              [&] { world.seaLevel = settings["sea_level"].integer(-kCoordinateLimit, kCoordinateLimit); },
+              [&] {
+                world.algorithm =
+                    settings["legacy_random_source"].boolean() ? RandomAlgorithm::Legacy : RandomAlgorithm::Xoroshiro;
+              },
+              [&] { world.defaultBlock = readBlockState(settings["default_block"], game).name; },
+              [&] { world.defaultFluid = readBlockState(settings["default_fluid"], game).name; });
+  return world;
 }
 
 std::span<const RouterField> routerFields() {

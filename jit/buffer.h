@@ -1,8 +1,8 @@
 // Within a stage, values pass between loops and routines in buffers: a vector for each of the 64 rows.
 #pragma once
 
-#include <limits>
 #include <cstddef>
+#include <limits>
 
 #include "ir/formulas/arithmetic.h"
 #include "jit/function.h"

@@ -122,10 +122,13 @@ void defineSum(Function& f, const PerlinKind& kind) {
   f.repeat(f.parameter(1), [&](const Value& number) {
     const LayerView layer(f.parameter(0), number, kind);
     f.forEachRow(rows, [&](const Value& row) {
-      const auto locate = [&](int axis) { return layer.locate(Array(f.parameter(2 + axis), f.f64()).loadRow(row), axis); };
+      const auto locate = [&](int axis) {
+        return layer.locate(Array(f.parameter(2 + axis), f.f64()).loadRow(row), axis);
+      };
       const std::array at{locate(0), locate(1), locate(2)};
       withGradients(layer, {at[0].cell, at[1].cell, at[2].cell}, /*isLevel=*/false, [&](const Gradients& gradients) {
-        out.store(row, layer.accumulate(out.load(row), ir::perlin(gradients, at[0].weights, at[1].weights, at[2].weights)));
+        out.store(row,
+                  layer.accumulate(out.load(row), ir::perlin(gradients, at[0].weights, at[1].weights, at[2].weights)));
       });
     });
   });
@@ -136,7 +139,9 @@ void defineSum(Function& f, const PerlinKind& kind) {
 void defineLevelSum(Function& f, const PerlinKind& kind) {
   const Buffer out(f.parameter(5), kind.type);
   const Value rows = f.parameter(6);
-  const auto coordinate = [&](int axis, const Value& row) { return Array(f.parameter(2 + axis), f.f64()).loadRow(row); };
+  const auto coordinate = [&](int axis, const Value& row) {
+    return Array(f.parameter(2 + axis), f.f64()).loadRow(row);
+  };
   const LaneHull hullX(rows, std::bind_front(coordinate, 0));
   const LaneHull hullZ(rows, std::bind_front(coordinate, 2));
   const WeightRows alongX(f, kind.type);

@@ -1,9 +1,9 @@
 // Finds the entry of a `multi_noise` source that is nearest to a climate.
 #pragma once
 
-#include <cmath>
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -20,7 +20,8 @@ constexpr int32_t kFurthestClimate = 1'000'000'000;
 
 inline int32_t quantiseClimate(double value) {
   const float scaled = static_cast<float>(value) * 10000.0F;
-  if (std::abs(scaled) < kFurthestClimate) [[likely]] return static_cast<int32_t>(scaled);
+  if (std::abs(scaled) < kFurthestClimate) [[likely]]
+    return static_cast<int32_t>(scaled);
   return scaled > 0 ? kFurthestClimate : scaled < 0 ? -kFurthestClimate : 0;
 }
 

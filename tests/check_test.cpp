@@ -70,6 +70,55 @@ TEST_F(Check, ReportsEveryFaultInOneRun) {
   EXPECT_EQ(report.at("problems").at(1).at("path"), "$.argument1");
 }
 
+TEST_F(Check, LetsNoFaultInAnObjectHideAnother) {
+  const std::string later = R"({"pack": {"min_format": 121, "max_format": 121, "description": ""}})";
+  const std::string rule =
+      R"({"type": "condition", "if_true": {"type": "water", "offset": "a", "add_stone_depth": 1}})";
+  const std::string entries =
+      R"({"type": "overworld", "generator": {"type": "noise", "settings": "t:w", "biome_source": {"type": "multi_noise",
+      "biomes": [{"biome": "A", "parameters": {"temperature": 3, "erosion": [1, 0]}}, {"biome": "t:b"}]}}})";
+  for (
+      const auto& [path, text, faults] : std::vector<std::tuple<std::string, std::string, std::vector<std::string>>>{
+          {functionFile("f"),
+           R"({"type": "noise", "noise": "t:none", "xz_scale": "1"})",
+           {"1:28: error: noise 't:none'", "'y_scale'", "expected a number"}},
+          {functionFile("f"),
+           R"({"type": "gradient", "axis": "w", "from_coordinate": 1, "to_coordinate": 1, "from_value": 2e6, "to_value": -2e6})",
+           {"found 'w'", "two different coordinates", "limits from_value", "limits to_value"}},
+          {functionFile("f"),
+           R"({"type": "spline", "spline": {"points": [{"location": "a", "value": {"coordinate": "t:none", "points": []}}]}})",
+           {"'coordinate'", "expected a number", "'derivative'", "t:none", "at least one point"}},
+          {functionFile("f"),
+           R"({"type": "interval_select", "thresholds": ["a", []], "functions": [1]})",
+           {"'input'", "found a string", "found a list", "need 3 functions"}},
+          {"data/t/worldgen/noise/n.json",
+           R"({"base_octave": 99, "octave_count": 3, "amplitude_modifiers": [-1, "a"], "normalize": 1})",
+           {"99 is outside", "2 modifiers", "-1 is outside", "found a string", "legacy"}},
+          {"data/t/worldgen/noise_settings/w.json",
+           R"({"noise": {"min_y": 3, "height": 5000}, "sea_level": 0.5})",
+           {"multiple of 16", "5000 is outside", "whole number", "'default_fluid'"}},
+          {"data/t/worldgen/material_rule/r.json",
+           rule,
+           {"'then_run'", "found a string", "'surface_depth_multiplier'", "true or false"}},
+          {"data/t/dimension/d.json",
+           entries,
+           {"'A'", "3 is outside", "erosion starts above", "'humidity'", "'parameters'"}}}) {
+    const std::string report = check({{"pack.mcmeta", later}, {path, text}}).out;
+    for (const std::string& fault : faults) EXPECT_THAT(report, HasSubstr(fault));
+  }
+}
+
+TEST_F(Check, NamesFoldersThatAreMisspeltOrMisplaced) {
+  const auto reportFor = [&](const std::string& path) { return check({{functionFile("f"), "1"}, {path, "1"}}).out; };
+  for (const char* stray : {"worldgen/density_functions", "density_function", "world_gen/density_function"}) {
+    EXPECT_THAT(reportFor(fmt::format("data/t/{}/g.json", stray)),
+                HasSubstr("did you mean data/t/worldgen/density_function?"));
+  }
+  for (const char* other : {"function/noise", "tags/worldgen/biome", "worldgen/structure", "damage_type"}) {
+    EXPECT_THAT(reportFor(fmt::format("data/t/{}/g.json", other)), HasSubstr("0 warnings"));
+  }
+}
+
 TEST_F(Check, WarnsOfWhatSurprises) {
   const std::string noise = R"({"type": "noise", "noise": "ice", "xz_scale": 1, "y_scale": 1})";
   const std::string narrow =

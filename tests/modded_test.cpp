@@ -45,7 +45,7 @@ TEST_F(Modded, FaultsNameTheFileAndTheDefinition) {
   };
   EXPECT_THAT(errorWith("return df.abs(f.b)"),
               AllOf(HasSubstr("f.json:1:1: error: m:t: 'argument' is nil"), HasSubstr("types.lua:2")));
-  EXPECT_THAT(errorWith("return f.a"), HasSubstr("f.json:1:1: error: density function 't:lost' is not defined"));
+  EXPECT_THAT(errorWith("return f.a"), HasSubstr("f.json:1:22: error: density function 't:lost' is not defined"));
   EXPECT_THAT(errorWith(""), HasSubstr("returns nothing"));
   EXPECT_THAT(errorWith("return { type = 'm:t' }"), HasSubstr("overflow"));
   EXPECT_THAT(errorWith("return 1", R"({"type": "m:other"})"),

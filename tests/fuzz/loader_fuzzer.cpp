@@ -1,5 +1,6 @@
 // For libFuzzer. The input is a pack: files that each start with a line of "@" and a path. It is loaded as a folder
-// and checked, and each function is lowered and exported. Any failure but `InputError` is a fault.
+// and checked, each function is lowered and exported, and its world is planned. Any failure but `InputError` is a
+// fault.
 #include <unistd.h>
 
 #include <fstream>
@@ -7,6 +8,7 @@
 
 #include "frontend/check.h"
 #include "frontend/export.h"
+#include "frontend/plan.h"
 #include "ir/pipeline.h"
 
 namespace tuff::frontend {
@@ -41,6 +43,11 @@ void exercise(const fs::path& folder) {
   Workspace workspace({{folder}});
   for (const Diagnostic& problem : checkSources(workspace).problems) problem.format();
   const World world = workspace.world();
+  allowingInputErrors([&] {
+    for (const WorldPlan::Function& function : planWorld(workspace, world, Reach::Surface).functions)
+      ir::runPasses(function.graph, {function.goal});
+    exportPack(workspace, {world}, workspace.game().format);
+  });
   for (const std::string& id : workspace.resources().listOwn(kFunctions)) {
     allowingInputErrors([&] {
       ir::runPasses(workspace.lower(world, id).graph, {Goal::Solid});
