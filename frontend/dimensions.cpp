@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "frontend/resource_id.h"
@@ -25,6 +26,10 @@ void clipToType(WorldShape& shape, Resources& resources, const JsonCursor& given
       isInline ? given : JsonCursor(resources.get(kDimensionTypes, readId(given), given.location()));
   const int32_t bottom = type["min_y"].integer(-kCoordinateLimit, kCoordinateLimit);
   const int32_t top = std::min(shape.minY + shape.height, bottom + type["height"].integer(0, kCoordinateLimit));
+  attemptForEach(std::array{"min_y", "height"}, [&](const char* key) {
+    if (std::fmod(type[key].number(), kChunkWidth) != 0)
+      type[key].fail(fmt::format("{} must be a multiple of 16", key));
+  });
   shape.minY = std::max(shape.minY, bottom);
   shape.height = top - shape.minY;
   if (shape.height <= 0 || shape.filledRows().size == 0)

@@ -54,6 +54,10 @@ void Lowering::attempt(Task task) {
                      "nest fewer of interpolated, slice, df.at and warps");
   }
   const Place& place = places_[task.second];
+  if (node.type == FunctionType::Beardifier && subject_.question.takesBeardifier) {
+    values_[task] = input(place.mode == Mode::Volume && isOwnBlock(place) ? 0 : 1).to(type_);
+    return;
+  }
   const size_t waiting = pending_.size();
   std::vector<Value> in(node.operands.size());
   for (size_t i = 0; i < in.size(); ++i) {

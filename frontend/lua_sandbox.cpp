@@ -48,12 +48,6 @@ int findModule(lua_State* lua, const fs::path& folder) {
                    fmt::format("it would be {}.lua, beside the main script or below it", stem));
 }
 
-/// Standard output is for the command's results.
-int writeError(lua_State* lua) {
-  fmt::print(stderr, "{}", checkText(lua, 1));
-  return 0;
-}
-
 }  // namespace
 
 std::optional<fs::path> confine(const fs::path& path, const fs::path& folder) {
@@ -69,7 +63,8 @@ std::optional<fs::path> confine(const fs::path& path, const fs::path& folder) {
                                                                                       : std::optional(real);
 }
 
-void openSandbox(LuaState& state, const fs::path& moduleFolder, bool isTrusted) {
+void openSandbox(LuaState& state, const fs::path& moduleFolder, bool isTrusted,
+                 const std::function<void(std::string_view)>& log) {
   lua_State* lua = state.get();
   if (isTrusted) {
     luaL_openlibs(lua);
@@ -92,7 +87,11 @@ void openSandbox(LuaState& state, const fs::path& moduleFolder, bool isTrusted) 
   state.addFunction("compile", compile);
   state.addFunction("raise_syntax_error", raiseSyntaxError);
   state.addFunction("find_module", [moduleFolder](lua_State* caller) { return findModule(caller, moduleFolder); });
-  state.addFunction("write_error", writeError);
+  // Standard output is for the command's results.
+  state.addFunction("write_error", [log](lua_State* caller) {
+    log ? log(checkText(caller, 1)) : fmt::print(stderr, "{}", checkText(caller, 1));
+    return 0;
+  });
 
   const std::string_view prelude = stdlibFile("tuff/prelude.lua").value_or("");
   if (luaL_loadbufferx(lua, prelude.data(), prelude.size(), "=tuff.prelude", "t") != LUA_OK) {

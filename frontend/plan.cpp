@@ -10,38 +10,42 @@
 #include "frontend/surface_plan.h"
 #include "frontend/upgrade_settings.h"
 #include "ir/analysis.h"
+#include "ir/passes/split_inputs.h"
 
 namespace tuff::frontend {
 namespace {
 
 class Planner {
  public:
-  Planner(Workspace& workspace, const World& world)
+  /// `sampled` are the functions for hosts, of which one without a name is the default.
+  Planner(Workspace& workspace, const World& world, std::vector<std::optional<std::string>> sampled = {})
       : workspace_(workspace),
+        sampled_(std::move(sampled)),
         world_(world),
         game_(workspace.game()),
         noises_(workspace.resources(), game_, world.algorithm),
         recipe_(plan_.recipe) {}
 
   WorldPlan plan(Reach reach, const std::optional<std::string>& density) {
-    recipe_ = {.shape = world_.shape, .seaLevel = world_.seaLevel, .algorithm = world_.algorithm};
-    hasAquifers_ = reach != Reach::Biomes && world_.settings &&
+    recipe_ = {{reach, world_.shape, world_.seaLevel}, {game_.name, world_.algorithm}};
+    hasAquifers_ = hasFluids(reach) && world_.settings &&
                    (world_.isEnabled("aquifers_enabled") || (game_.isBinary32 && world_.settings->find("aquifers")));
-    hasBuiltInVeins_ = reach != Reach::Biomes && !game_.isBinary32 && world_.isEnabled("ore_veins_enabled");
+    hasBuiltInVeins_ = hasFluids(reach) && !game_.isBinary32 && world_.isEnabled("ore_veins_enabled");
     recipe_.stone = palette_.idOf(world_.settings ? readBlockState((*world_.settings)["default_block"], game_)
                                                   : BlockState{world_.defaultBlock});
     recipe_.fluid = palette_.idOf(world_.settings ? readBlockState((*world_.settings)["default_fluid"], game_)
                                                   : BlockState{world_.defaultFluid});
     recipe_.lava = palette_.idOf("lava");
-    if (reach != Reach::Noise) source_ = findBiomeSource(world_, workspace_.resources(), game_);
+    if (hasBiomes(reach)) source_ = findBiomeSource(world_, workspace_.resources(), game_);
     if (reach == Reach::Surface) readRule();
     readBiomes();
     gather(reach, density);
 
     recipe_.solid = addField("final_density", View::Chunk, Goal::Solid);
-    if (reach != Reach::Noise) planBiomes();
-    if (reach != Reach::Biomes) planNoise();
+    if (hasBiomes(reach)) planBiomes();
+    if (hasFluids(reach)) planNoise();
     if (reach == Reach::Surface) planSurface();
+    if (!sampled_.empty()) planForHosts();
     recipe_.blocks = palette_.states();
     return std::move(plan_);
   }
@@ -87,6 +91,9 @@ class Planner {
     return function.is(Json::Kind::String) ? readId(function) : fmt::format("{}", fmt::ptr(&*function));
   }
 
+  /// An upgrade rewrites the router, and hosts sample what was written, as `eval` does.
+  static std::string keyOfSampled(const std::optional<std::string>& name) { return "sampled " + name.value_or(""); }
+
   /// Reads the fields that will be needed, so that a fault in another does no harm.
   void gather(Reach reach, const std::optional<std::string>& density) {
     std::set<std::string> fields;
@@ -111,6 +118,7 @@ class Planner {
     };
     add("final_density", workspace_.select(world_, density));
     for (const std::string& name : fields) add(name, workspace_.select(world_, name));
+    for (const auto& name : sampled_) add(keyOfSampled(name), workspace_.select(world_, name));
     // The two that an upgrade adds come first, and it defines their functions.
     for (const VeinRule& vein :
          rules_.veins |
@@ -141,10 +149,14 @@ class Planner {
   }
 
   FunctionId addField(const std::string& name, View view, Goal goal) {
+    return addField(name, {view, {}, isAskedPerBlock(name)}, goal);
+  }
+
+  FunctionId addField(const std::string& name, const Question& question, Goal goal) {
     const auto [entry, isNew] =
-        added_.try_emplace({functions_[name], view, goal, isAskedPerBlock(name)}, plan_.functions.size());
+        added_.try_emplace({functions_[name], question.view, goal, question.isPerBlock}, plan_.functions.size());
     if (isNew) {
-      add(lower({name}, {view, {}, isAskedPerBlock(name)},
+      add(lower({name}, question,
                 [&](Lowering& lowering, const Fields& fields) {
                   return lowering.builder().finish(lowering.lower(fields(name)));
                 }),
@@ -167,7 +179,7 @@ class Planner {
     const ir::Graph& graph = plan_.functions.back().graph;
     biomes.isLayered = std::ranges::none_of(std::span(graph.results).first(kDepth),
                                             [&](ir::Id id) { return (graph[id].axes & ir::kAxisY) != 0; });
-    biomes.index = std::make_shared<ClimateIndex>(source_.entries);
+    biomes.index.emplace(source_.entries);
   }
 
   void planNoise() {
@@ -258,7 +270,30 @@ class Planner {
     recipe_.surface = std::move(surface_);
   }
 
+  void planForHosts() {
+    for (const std::optional<std::string>& name : sampled_) {
+      SampledRecipe& recipe = recipe_.sampled.emplace_back(SampledRecipe{name.value_or("final_density")});
+      for (size_t number = 0; number < recipe.functions.size(); ++number) {
+        const auto query = static_cast<Query>(number);
+        const Question question{query == Query::Points ? View::Point : View::Chunk, {}, isAskedPerBlock(recipe.name)};
+        recipe.functions[number] = addField(keyOfSampled(name), question, goalOf(query));
+      }
+    }
+    // Each half is cut from a lowering of its own, so that they share no tables.
+    const auto split = [&] {
+      return ir::splitAtInput(
+          lower({"final_density"}, {.takesBeardifier = true}, [&](Lowering& lowering, const Fields& fields) {
+            const ir::Value density = lowering.lower(fields("final_density"));
+            // From 26.3 it is the data that adds it.
+            return lowering.builder().finish(game_.isBinary32 ? density : density + lowering.input(0));
+          }));
+    };
+    if (const std::optional<ir::InputSplit> first = split())
+      recipe_.beard = {add(first->parts, Goal::Values), first->parts.results.size(), add(split().value().join)};
+  }
+
   Workspace& workspace_;
+  std::vector<std::optional<std::string>> sampled_;
   const World& world_;
   const Game& game_;
   Noises noises_;
@@ -281,6 +316,15 @@ class Planner {
 
 WorldPlan planWorld(Workspace& workspace, const World& world, Reach reach, const std::optional<std::string>& density) {
   return Planner(workspace, world).plan(reach, density);
+}
+
+WorldPlan planForHosts(Workspace& workspace, const World& world, Reach reach, const std::optional<std::string>& density,
+                       std::span<const std::string> others) {
+  std::vector<std::optional<std::string>> sampled{density};
+  for (const std::string& name : others) {
+    if (name != density.value_or("final_density") && std::ranges::count(sampled, name) == 0) sampled.emplace_back(name);
+  }
+  return Planner(workspace, world, std::move(sampled)).plan(reach, density);
 }
 
 }  // namespace tuff::frontend

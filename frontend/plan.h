@@ -5,9 +5,6 @@
 
 namespace tuff::frontend {
 
-/// How much of a world is wanted. Each has its solid blocks, and the surface includes the other two.
-enum class Reach : uint8_t { Biomes, Noise, Surface };
-
 /// A world as IR.
 struct WorldPlan {
   struct Function {
@@ -24,5 +21,8 @@ struct WorldPlan {
 /// `density` is as for `Workspace::select`. Throws `InputError`.
 WorldPlan planWorld(Workspace& workspace, const World& world, Reach reach,
                     const std::optional<std::string>& density = {});
+/// Also with what a host may ask for: that function and the ones named in `others`, and a beardifier of its own.
+WorldPlan planForHosts(Workspace& workspace, const World& world, Reach reach, const std::optional<std::string>& density,
+                       std::span<const std::string> others);
 
 }  // namespace tuff::frontend

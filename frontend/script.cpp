@@ -69,7 +69,7 @@ ResourceKind kindNamed(std::string_view name) {
 
 Script::Script(const ScriptTarget& target, const ScriptOptions& options)
     : target_(target), options_(options), layer_(target.resources.addDefinitions()), state_(options.limits) {
-  openSandbox(state_, options.moduleFolder, options.isTrusted);
+  openSandbox(state_, options.moduleFolder, options.isTrusted, options.hostLog);
   state_.addFunction("read", [this](lua_State* lua) { return read(lua); });
   state_.addFunction("define", [this](lua_State* lua) { return define(lua); });
   state_.addFunction("original", [this](lua_State* lua) { return original(lua); });
@@ -122,7 +122,7 @@ std::optional<SourceId> Script::build(std::string_view text, const std::string& 
 }
 
 std::unique_ptr<Watchdog> Script::watch(const Location& location) const {
-  if (!options_.limits.time || state_.isRunning()) return nullptr;
+  if (!options_.limits.time || options_.hostLog || state_.isRunning()) return nullptr;
   const auto limit = std::chrono::ceil<std::chrono::seconds>(*options_.limits.time);
   const Diagnostic stuck{location, fmt::format("the script has run for more than {} seconds", limit.count())};
   return std::make_unique<Watchdog>(limit + std::chrono::seconds(2), stuck.format());

@@ -40,8 +40,9 @@ struct ScriptOptions {
   /// Opens all of Lua's libraries.
   bool isTrusted = false;
   LuaLimits limits;
-  /// As in `Sources`.
+  /// These two are as in `Sources`.
   bool upgrades = false;
+  std::function<void(std::string_view)> hostLog;
 };
 
 /// Its members throw `InputError`.

@@ -53,9 +53,19 @@ std::optional<Game> releaseNamed(const std::string& name) try {
 
 }  // namespace
 
-OpenSources openSources(std::span<const fs::path> paths) {
+bool isCompiledLibrary(const fs::path& path) { return extensionOf(path) == ".so" && fs::is_regular_file(path); }
+
+OpenSources openSources(const Sources& sources) {
   OpenSources open;
-  for (const fs::path& path : paths) {
+  for (const fs::path& path : sources.paths) {
+    if (isCompiledLibrary(path)) {
+      throw InputError(locationOfFile(path), "a compiled library holds no functions to read",
+                       "it serves eval, chunk, biome, locate, render and bench, as their only source");
+    }
+    if (sources.texts.contains(path)) {
+      open.sources.push_back({path, nullptr, false});
+      continue;
+    }
     const std::optional<SavedWorld> world = readSavedWorld(path);
     if (world && world->version) open.version = world->version;
     if (!world) open.sources.push_back({path, openPack(path), false});

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <map>
 #include <span>
 
 #include "frontend/files.h"
@@ -22,6 +24,10 @@ struct Sources {
   bool upgrades = false;
   /// Without it, `game` is a version whose rules alone are wanted.
   bool usesGameData = true;
+  /// Scripts and single functions among `paths` that are not files.
+  std::map<std::filesystem::path, std::string> texts;
+  /// For a host, whose process Tuff may neither print in nor end: takes what scripts print.
+  std::function<void(std::string_view)> hostLog;
 };
 
 struct OpenSource {
@@ -41,7 +47,8 @@ struct OpenSources {
   std::optional<Game> declaredGame() const;
 };
 
-OpenSources openSources(std::span<const std::filesystem::path> paths);
+bool isCompiledLibrary(const std::filesystem::path& path);
+OpenSources openSources(const Sources& sources);
 
 /// Nothing for a format that Tuff has no rules for, which `--game` would override.
 std::optional<Game> declaredGameIfKnown(const OpenSources& open);

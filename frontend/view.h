@@ -26,6 +26,8 @@ struct Question {
   Box volume;
   /// Before 26.3 some router fields are asked for a block at a time, and then interpolate along y first.
   bool isPerBlock = false;
+  /// Whether `beardifier` is not 0, but input 0 at the block that is being filled, and input 1 anywhere else.
+  bool takesBeardifier = false;
 };
 
 }  // namespace tuff::frontend

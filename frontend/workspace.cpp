@@ -35,16 +35,22 @@ bool needVanilla(const OpenSources& open, const Game& game) {
 }  // namespace
 
 Workspace::Workspace(const Sources& sources)
-    : isTrusted_(sources.isTrusted), upgrades_(sources.upgrades), open_(openSources(sources.paths)) {
+    : isTrusted_(sources.isTrusted),
+      upgrades_(sources.upgrades),
+      hostLog_(sources.hostLog),
+      open_(openSources(sources)) {
   remarks_ = open_.remarks;
   loadGame(sources);
+  const auto textOf = [&](const fs::path& path) {
+    return sources.texts.contains(path) ? sources.texts.at(path) : readFile(path);
+  };
   for (const OpenSource& source : open_.sources) {
     if (source.pack) {
       loadPack(source);
     } else if (extensionOf(source.path) == ".lua") {
-      runScript(readFile(source.path), source.path);
+      runScript(textOf(source.path), source.path);
     } else {
-      const JsonCursor root(ownDocument_.emplace(parseJson(readFile(source.path), source.path)));
+      const JsonCursor root(ownDocument_.emplace(parseJson(textOf(source.path), source.path)));
       if (root.is(Json::Kind::Object) && !root.find("type")) {
         root.fail("missing field 'type'",
                   "a lone .json file must be a density function; for noise settings or noises, name their pack");
@@ -103,6 +109,7 @@ void Workspace::loadPack(const OpenSource& source) {
 
 Script& Workspace::addScript(ScriptOptions options, std::map<std::string, CustomType>& types) {
   options.upgrades = upgrades_;
+  options.hostLog = hostLog_;
   return scripts_.emplace_back(ScriptTarget{graph_, resources_, reader_, game_, types}, options);
 }
 

@@ -66,6 +66,7 @@ class Workspace {
 
   bool isTrusted_;
   bool upgrades_;
+  std::function<void(std::string_view)> hostLog_;
   OpenSources open_;
   Game game_;
   Resources resources_;

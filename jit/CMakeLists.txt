@@ -1,7 +1,10 @@
 add_library(tuff_jit STATIC
   codegen.cpp compiled_program.cpp function.cpp interpolation.cpp kernel_cache.cpp layer_view.cpp
-  optimiser.cpp perlin.cpp search.cpp simplex.cpp spline.cpp stage_emitter.cpp steps.cpp target.cpp value.cpp)
+  object_code.cpp optimiser.cpp perlin.cpp search.cpp simplex.cpp spline.cpp
+  stage_emitter.cpp steps.cpp target.cpp value.cpp)
 target_include_directories(tuff_jit SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(tuff_jit PUBLIC tuff_ir PRIVATE LLVM)
 # The time goes into LLVM itself, so optimising the code that calls it would only slow the build.
 target_compile_options(tuff_jit PRIVATE $<$<CONFIG:Release>:-O1>)
+
+add_subdirectory(aot)

@@ -33,7 +33,7 @@ size_t countSlots(const ir::Graph& stage, ir::Op port) {
 
 }  // namespace
 
-GeneratedCode::GeneratedCode(const ir::Schedule& schedule, const Target& target)
+GeneratedCode::GeneratedCode(const ir::Schedule& schedule, const Target& target, const std::string& prefix)
     : target_(target),
       program_{.layout = schedule.layout,
                .lanes = std::min(kMaxLanes, target.lanes * (schedule.precision == ir::Type::F32 ? 2 : 1))},
@@ -52,7 +52,7 @@ GeneratedCode::GeneratedCode(const ir::Schedule& schedule, const Target& target)
     if (graph.results.empty()) continue;
     Kernel& kernel = program_.kernels[stage];
     const auto entry = [&](Kernel::Entry Kernel::* member, std::string_view suffix) {
-      return entries_.emplace_back(EntryPoint{fmt::format("tuff_{}{}", ir::nameOf(stage), suffix), stage, member})
+      return entries_.emplace_back(EntryPoint{fmt::format("{}_{}{}", prefix, ir::nameOf(stage), suffix), stage, member})
           .symbol;
     };
     StageEmitter emitter(linkage, graph, formOf(stage, schedule.layout.goal));
@@ -78,19 +78,21 @@ std::string GeneratedCode::fingerprint() const {
   return llvm::toHex(llvm::BLAKE3::hash(llvm::arrayRefFromStringRef(material)), /*LowerCase=*/true);
 }
 
-std::string GeneratedCode::translate(Output output) && {
+std::string GeneratedCode::translate(Output output) && { return emit(*module_, *machine_, output); }
+
+std::string emit(llvm::Module& module, llvm::TargetMachine& machine, Output output) {
   llvm::SmallString<0> bytes;
   llvm::raw_svector_ostream stream(bytes);
-  if (llvm::verifyModule(*module_, &stream)) throw InternalError("invalid LLVM IR: " + std::string(bytes));
-  optimise(*module_, *machine_);
+  if (llvm::verifyModule(module, &stream)) throw InternalError("invalid LLVM IR: " + std::string(bytes));
+  optimise(module, machine);
   if (output == Output::LlvmIr) {
-    module_->print(stream, nullptr);
+    module.print(stream, nullptr);
   } else {
     llvm::legacy::PassManager passes;
     const auto type =
         output == Output::Object ? llvm::CodeGenFileType::ObjectFile : llvm::CodeGenFileType::AssemblyFile;
-    check(!machine_->addPassesToEmitFile(passes, stream, nullptr, type), "the target can emit code");
-    passes.run(*module_);
+    check(!machine.addPassesToEmitFile(passes, stream, nullptr, type), "the target can emit code");
+    passes.run(module);
   }
   return std::string(bytes);
 }

@@ -22,10 +22,13 @@ struct EntryPoint {
 
 enum class Output : uint8_t { Object, Assembly, LlvmIr };
 
+std::string emit(llvm::Module& module, llvm::TargetMachine& machine, Output output);
+
 /// A schedule as an LLVM module.
 class GeneratedCode {
  public:
-  GeneratedCode(const ir::Schedule& schedule, const Target& target);
+  /// Its entry points start with `prefix`.
+  GeneratedCode(const ir::Schedule& schedule, const Target& target, const std::string& prefix = "tuff");
   ~GeneratedCode();
 
   /// Complete, except for the kernels' entry points.

@@ -11,6 +11,18 @@ llvm::Align alignmentOf(Function& function, llvm::Type* type) {
   return function.unit().module.getDataLayout().getABITypeAlign(type->getScalarType());
 }
 
+/// The name of what is the same in every module for one target and width.
+std::string sharedName(const Unit& unit, const std::string& name) {
+  return name + "." + unit.target.cpu + "." + std::to_string(unit.lanes);
+}
+
+/// Lets a library of many functions keep one copy.
+void share(llvm::GlobalObject& global) {
+  global.setLinkage(llvm::GlobalValue::LinkOnceODRLinkage);
+  global.setVisibility(llvm::GlobalValue::HiddenVisibility);
+  global.setComdat(global.getParent()->getOrInsertComdat(global.getName()));
+}
+
 std::vector<llvm::Value*> unwrap(std::span<const Value> values) {
   std::vector<llvm::Value*> raw;
   for (const Value& value : values) raw.push_back(value.get());
@@ -95,11 +107,12 @@ llvm::Function* Function::define(const Unit& unit, const std::string& name, llvm
 }
 
 void Function::callRoutine(const std::string& name, std::initializer_list<Value> arguments, const Body& body) {
-  llvm::Function* routine = unit_.module.getFunction(name);
+  llvm::Function* routine = unit_.module.getFunction(sharedName(unit_, name));
   if (routine == nullptr) {
     std::vector<llvm::Type*> parameters;
     for (const Value& argument : arguments) parameters.push_back(argument.type());
-    routine = define(unit_, name, parameters, /*exported=*/false, body);
+    routine = define(unit_, sharedName(unit_, name), parameters, /*exported=*/false, body);
+    share(*routine);
   }
   call(routine, arguments);
 }
@@ -129,11 +142,15 @@ Value Function::join(std::span<const Value> parts) {
 
 Array Function::data(const std::string& name, std::span<const std::byte> bytes) {
   llvm::Module& module = unit_.module;
-  llvm::GlobalVariable* global = name.empty() ? nullptr : module.getNamedGlobal(name);
+  llvm::GlobalVariable* global = name.empty() ? nullptr : module.getNamedGlobal(sharedName(unit_, name));
   if (global == nullptr) {
-    global = builder_.CreateGlobalString({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, name, 0, &module,
+    global = builder_.CreateGlobalString({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, "", 0, &module,
                                          /*AddNull=*/false);
     global->setAlignment(llvm::Align(16));
+    if (!name.empty()) {
+      global->setName(sharedName(unit_, name));
+      share(*global);
+    }
   }
   return Array({*this, global}, byte()).fixed();
 }

@@ -75,7 +75,7 @@ class Function {
   /// Defines a function that returns nothing. Only an exported one is visible outside the module.
   static llvm::Function* define(const Unit& unit, const std::string& name, llvm::ArrayRef<llvm::Type*> parameters,
                                 bool exported, const Body& body);
-  /// Calls the module's routine of that name, which `body` defines if this is its first use.
+  /// Calls the routine of that name, which `body` defines if this is its first use. The name must decide the code.
   void callRoutine(const std::string& name, std::initializer_list<Value> arguments, const Body& body);
   void call(llvm::Function* callee, std::span<const Value> arguments);
 

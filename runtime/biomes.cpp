@@ -1,11 +1,11 @@
 #include "runtime/biomes.h"
 
-#include <sha2.h>
-
 #include <bit>
 #include <cstring>
 #include <tuple>
 #include <utility>
+
+#include "runtime/digests.h"
 
 namespace tuff {
 
@@ -55,7 +55,7 @@ void BiomeCells::points(std::span<const Position> cells, std::span<BiomeId> out)
 }
 
 /// Noise is quickest where a vector's lanes lie close together, and close to those of the vector before.
-void BiomeCells::map(const Extent& xs, const Extent& zs, std::span<const int32_t> ys, std::span<BiomeId> out) {
+void BiomeLookup::map(const Extent& xs, const Extent& zs, std::span<const int32_t> ys, std::span<BiomeId> out) {
   constexpr int32_t kRibbon = 2;
   std::vector<Position> cells(ys.size());
   std::vector<size_t> places(ys.size());
@@ -98,11 +98,7 @@ void BiomeCells::box(const Box& cells, std::span<BiomeId> out) {
 
 BiomeJitter::BiomeJitter(int64_t seed) {
   static_assert(std::endian::native == std::endian::little);
-  SHA2_CTX context;
-  std::array<uint8_t, SHA256_DIGEST_LENGTH> digest{};
-  SHA256Init(&context);
-  SHA256Update(&context, reinterpret_cast<const uint8_t*>(&seed), sizeof seed);
-  SHA256Final(digest.data(), &context);
+  const std::array digest = sha256({reinterpret_cast<const char*>(&seed), sizeof seed});
   std::memcpy(&salt_, digest.data(), sizeof salt_);
 }
 
@@ -137,7 +133,7 @@ Position BiomeJitter::cellOf(Position block) {
   return nearest;
 }
 
-void findBiomes(BiomeCells& cells, BiomeJitter& jitter, const WorldShape& shape, std::span<const Position> blocks,
+void findBiomes(BiomeLookup& cells, BiomeJitter& jitter, const WorldShape& shape, std::span<const Position> blocks,
                 std::span<BiomeId> out) {
   std::vector<Position> chosen;
   for (Position block : blocks) {

@@ -7,16 +7,24 @@
 namespace tuff {
 
 /// Finds the biomes of cells, which are 4 blocks each way, under one seed. Each thread needs its own.
-class BiomeCells {
+class BiomeLookup {
+ public:
+  virtual ~BiomeLookup() = default;
+
+  virtual void points(std::span<const Position> cells, std::span<BiomeId> out) = 0;
+  /// The box is in cells, and is best many cells high.
+  virtual void box(const Box& cells, std::span<BiomeId> out) = 0;
+  /// A map, by z and then x, in which each column has a height of its own. All are in cells.
+  void map(const Extent& xs, const Extent& zs, std::span<const int32_t> ys, std::span<BiomeId> out);
+};
+
+class BiomeCells final : public BiomeLookup {
  public:
   /// `recipe` must outlive it. It asks for each of its two functions only if it needs that one.
   BiomeCells(const BiomeRecipe& recipe, SamplerFactory samplers);
 
-  void points(std::span<const Position> cells, std::span<BiomeId> out);
-  /// A map, by z and then x, in which each column has a height of its own. All are in cells.
-  void map(const Extent& xs, const Extent& zs, std::span<const int32_t> ys, std::span<BiomeId> out);
-  /// The box is in cells, and is best many cells high.
-  void box(const Box& cells, std::span<BiomeId> out);
+  void points(std::span<const Position> cells, std::span<BiomeId> out) override;
+  void box(const Box& cells, std::span<BiomeId> out) override;
 
  private:
   /// `climate` is the first of the values at the cell, which are `pitch` apart.
@@ -64,7 +72,7 @@ inline int32_t nearestCellRow(const WorldShape& shape, int32_t cellY) {
 }
 
 /// The biome of each block.
-void findBiomes(BiomeCells& cells, BiomeJitter& jitter, const WorldShape& shape, std::span<const Position> blocks,
+void findBiomes(BiomeLookup& cells, BiomeJitter& jitter, const WorldShape& shape, std::span<const Position> blocks,
                 std::span<BiomeId> out);
 
 }  // namespace tuff

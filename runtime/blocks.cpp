@@ -1,6 +1,8 @@
 #include "runtime/blocks.h"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 
 namespace tuff {
 
@@ -16,13 +18,39 @@ std::string BlockState::describe() const {
   return properties.empty() ? text : text + "]";
 }
 
-std::array<BlockId, kChunkWidth> Section::column(int column) const {
-  std::array<BlockId, kChunkWidth> blocks{};
-  const bool isUniform =
-      std::ranges::all_of(planes, [&](const auto& plane) { return plane[column] == 0 || plane[column] == UINT16_MAX; });
-  blocks.fill(at(column, 0));
-  for (int row = 1; !isUniform && row < kChunkWidth; ++row) blocks[row] = at(column, row);
-  return blocks;
+BlockState BlockState::ofDescription(std::string_view text) {
+  BlockState state{std::string(text.substr(0, text.find('[')))};
+  for (size_t start = state.name.size() + 1; start < text.size();) {
+    const size_t equals = text.find('=', start);
+    const size_t end = text.find_first_of(",]", equals);
+    state.properties.emplace(text.substr(start, equals - start), text.substr(equals + 1, end - equals - 1));
+    start = std::min(end, text.size()) + 1;
+  }
+  return state;
+}
+
+void Chunk::unpackColumn(int column, BlockId* out) const {
+  using Rows = BlockId __attribute__((vector_size(16)));
+  constexpr Rows kBits{1, 2, 4, 8, 16, 32, 64, 128};
+  for (const Section& section : sections) {
+    if (section.planes.empty()) {
+      out = std::fill_n(out, kChunkWidth, section.palette[0]);
+      continue;
+    }
+    // Paints each block that the column has in one go, starting with the lowest that is left.
+    std::array<Rows, 2> halves{};
+    for (uint16_t left = UINT16_MAX; left != 0;) {
+      const int row = std::countr_zero(left);
+      uint16_t same = UINT16_MAX;
+      for (const auto& plane : section.planes) same &= plane[column] ^ ((plane[column] >> row & 1) - 1);
+      const BlockId block = section.at(column, row);
+      halves[0] |= std::bit_cast<Rows>((kBits & same) != 0) & block;
+      halves[1] |= std::bit_cast<Rows>((kBits & static_cast<uint16_t>(same >> 8)) != 0) & block;
+      left &= ~same;
+    }
+    std::memcpy(out, halves.data(), sizeof halves);
+    out += kChunkWidth;
+  }
 }
 
 }  // namespace tuff

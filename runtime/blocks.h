@@ -32,6 +32,7 @@ struct BlockState {
   Kind kind() const;
   /// As in `minecraft:basalt[axis=y]`.
   std::string describe() const;
+  static BlockState ofDescription(std::string_view text);
   bool operator==(const BlockState&) const = default;
 };
 
@@ -48,8 +49,6 @@ struct Section {
     return index;
   }
   BlockId at(int column, int row) const { return palette[indexAt(column, row)]; }
-  /// From the bottom up.
-  std::array<BlockId, kChunkWidth> column(int column) const;
 };
 
 struct Chunk {
@@ -62,6 +61,8 @@ struct Chunk {
   /// From the surface stage on: for each column of 4 by 4 by 4 cells, from the bottom up.
   std::vector<BiomeId> biomes;
 
+  /// Writes all its rows, from the bottom up.
+  void unpackColumn(int column, BlockId* out) const;
   BlockId at(int column, int32_t y) const {
     return sections[(y - origin.y) / kChunkWidth].at(column, (y - origin.y) % kChunkWidth);
   }

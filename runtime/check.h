@@ -14,4 +14,14 @@ inline void check(bool holds, const char* expectation) {
   if (!holds) throw InternalError(std::string("expected that ") + expectation);
 }
 
+/// A request that makes no sense, whatever the world.
+struct BadArgument : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// A request for what this world was not made with, or cannot do.
+struct Unavailable : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 }  // namespace tuff

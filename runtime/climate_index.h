@@ -37,6 +37,12 @@ class ClimateIndex {
  public:
   /// There must be at least one.
   explicit ClimateIndex(std::span<const ClimateBox> entries);
+  /// For an archive to fill. Building one takes longer than a compiled world may to open.
+  ClimateIndex() = default;
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(nodes_, parts_, isPartedByDepth_);
+  }
 
   /// One thread's look-ups, which are quickest when each climate is like the one before.
   class Cursor {
@@ -86,6 +92,11 @@ class ClimateIndex {
     /// Its children, of which an entry has none.
     uint32_t first = 0;
     uint32_t count = 0;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+      archive(bounds, entry, first, count);
+    }
   };
 
   struct Part {
@@ -96,6 +107,11 @@ class ClimateIndex {
     uint32_t root = 0;
     /// Along each axis, the first value of each stretch in which no entry starts or ends.
     std::array<std::vector<int32_t>, kClimateAxes> edges;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+      archive(least, greatest, root, edges);
+    }
   };
 
   void addPart(std::vector<Node> leaves, int32_t least, int32_t greatest);

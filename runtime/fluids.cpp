@@ -34,8 +34,9 @@ double Fluids::Doubt::lift(double noise) const {
   return greatest;
 }
 
-Fluids::Fluids(const WorldRecipe& world, int64_t seed, const SamplerFactory& samplers, const Ground* ground)
-    : world_(world), open_(world), ground_(ground) {
+Fluids::Fluids(const WorldRecipe& world, int64_t seed, const SamplerFactory& samplers, const Ground* ground,
+               const Beard* beard)
+    : world_(world), open_(world), ground_(ground), beard_(beard) {
   if (!world.aquifers) return;
   grid_.emplace(world, *world.aquifers, seed, samplers, *ground);
   barrier_ = samplers(world.aquifers->barrier);
@@ -107,6 +108,7 @@ void Fluids::fill(const Box& piece, Canvas& canvas) {
     for (Quarter& quarter : quarters_) fillRow(quarter, y, open_.at(y));
   }
   if (firstY < endY) {
+    leastDensity_ = beard_ != nullptr && beard_->reaches(piece) ? std::nan("") : world_.aquifers->leastDensity;
     grid_->enter(piece);
     forEachNeighbourhood(firstY, endY,
                          [&](Quarter&, Position neighbourhood, int32_t, RowMask) { grid_->want(neighbourhood); });
@@ -197,7 +199,7 @@ void Fluids::fillBlock(Position at, const Candidates& cells, const std::array<in
   }
   // The density is not above 0 here, and not below its range.
   const double lift = doubt.lift(0);
-  if (!takesNoise && (lift <= 0 || world_.aquifers->leastDensity + lift > 0)) return put(at, liquid, lift > 0);
+  if (!takesNoise && (lift <= 0 || leastDensity_ + lift > 0)) return put(at, liquid, lift > 0);
   doubts_.push_back(doubt);
 }
 
@@ -211,7 +213,7 @@ void Fluids::settleDoubts() {
   positions.clear();
   for (size_t i = 0; i < doubts_.size(); ++i) {
     const double lift = doubts_[i].lift(values[i]);
-    if (lift <= 0 || world_.aquifers->leastDensity + lift > 0) {
+    if (lift <= 0 || leastDensity_ + lift > 0) {
       put(doubts_[i].at, doubts_[i].liquid, lift > 0);
     } else {
       left.emplace_back(&doubts_[i], lift);
@@ -220,6 +222,7 @@ void Fluids::settleDoubts() {
   }
   values.resize(positions.size());
   density_->points(positions, values);
+  if (beard_ != nullptr) beard_->correctPoints(positions, values);
   for (size_t i = 0; i < left.size(); ++i) put(positions[i], left[i].first->liquid, values[i] + left[i].second > 0);
   doubts_.clear();
 }

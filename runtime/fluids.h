@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/aquifer_grid.h"
+#include "runtime/beard.h"
 #include "runtime/canvas.h"
 
 namespace tuff {
@@ -9,8 +10,9 @@ namespace tuff {
 /// them.
 class Fluids {
  public:
-  /// `world` and `ground` must outlive it. The ground is needed only for aquifers.
-  Fluids(const WorldRecipe& world, int64_t seed, const SamplerFactory& samplers, const Ground* ground);
+  /// `world`, `ground` and `beard` must outlive it. The ground is needed only for aquifers, and the beard may be null.
+  Fluids(const WorldRecipe& world, int64_t seed, const SamplerFactory& samplers, const Ground* ground,
+         const Beard* beard);
 
   /// For a part of one chunk, whose solid blocks are on the canvas. The ground must have entered it.
   void fill(const Box& piece, Canvas& canvas);
@@ -53,6 +55,9 @@ class Fluids {
   const WorldRecipe& world_;
   OpenAir open_;
   const Ground* ground_;
+  const Beard* beard_;
+  /// In the piece. NaN if nothing is known.
+  double leastDensity_ = 0;
   std::optional<AquiferGrid> grid_;
   std::unique_ptr<Sampler> barrier_;
   std::unique_ptr<Sampler> density_;

@@ -2,19 +2,22 @@
 
 namespace tuff {
 
-Generator::Generator(const WorldRecipe& world, int64_t seed, const SamplerFactory& samplers)
-    : world_(world),
-      solid_(samplers(world.solid)),
-      ground_(world.ground ? std::make_unique<Ground>(*world.ground, samplers) : nullptr),
-      fluids_(world, seed, samplers, ground_.get()),
-      canvas_(world.blocks, world.shape) {
+Generator::Generator(const WorldRecipe& world, int64_t seed, const SamplerFactory& samplers, std::optional<Reach> stage,
+                     const Beard* beard)
+    : world_(world), beard_(beard), solid_(samplers(world.solid)), canvas_(world.blocks, world.shape) {
+  const Reach reach = stage.value_or(world.reach);
+  if (!hasFluids(reach)) return;
+  if (world.ground && (world.aquifers || reach == Reach::Surface))
+    ground_ = std::make_unique<Ground>(*world.ground, samplers);
+  fluids_.emplace(world, seed, samplers, ground_.get(), beard);
   for (const VeinRecipe& vein : world.veins) veins_.emplace_back(world, vein, seed, samplers);
-  if (world.surface) surface_.emplace(world, seed, samplers, ground_.get());
+  if (reach == Reach::Surface) surface_.emplace(world, seed, samplers, ground_.get());
 }
 
 void Generator::generate(const Box& area, const std::function<void(const Chunk&)>& take) {
   solidBlocks_.resize(area.columns() * area.wordsPerColumn());
   solid_->solid(area, solidBlocks_);
+  if (beard_ != nullptr) beard_->correctSolid(area, solidBlocks_);
   for (Vein& vein : veins_) vein.survey(area);
   if (surface_) surface_->survey(area);
   for (int32_t z = 0; z < area.z.size; z += kChunkWidth) {
@@ -37,7 +40,7 @@ void Generator::fill(const Box& area, const Box& piece) {
   forEachColumn(piece.x, piece.z, [&](int32_t x, int32_t z) {
     std::copy_n(&solidBlocks_[area.columnOf(x, z) * words], words, stone[columnInChunk(x, z)].begin());
   });
-  fluids_.fill(piece, canvas_);
+  if (fluids_) fluids_->fill(piece, canvas_);
   for (Vein& vein : veins_) {
     for (const auto& [at, block] : vein.blocksIn(piece, stone))
       canvas_.set(columnInChunk(at.x, at.z), at.y - area.y.origin, block);

@@ -8,28 +8,37 @@ namespace tuff {
 /// Chunks and biomes look around them, so they end a little before `kCoordinateLimit`.
 constexpr int32_t kFurthestBlock = kCoordinateLimit - 1000;
 
-/// Generates the chunks of one world under one seed, to the last stage that its recipe has. Each thread needs its own.
-class Generator {
+/// Generates the chunks of one world under one seed. Each thread needs its own.
+class ChunkSource {
  public:
-  /// `world` must outlive it.
-  Generator(const WorldRecipe& world, int64_t seed, const SamplerFactory& samplers);
-  Generator(const Generator&) = delete;
-  Generator& operator=(const Generator&) = delete;
-
   /// Chunks that are asked for together share work, most at about this many each way.
   static constexpr int32_t kUsualSide = 4;
 
-  /// Calls `take` with each chunk of an area, by z and then x. The area must be whole chunks, except that the noise
-  /// stage can do part of one, as the game does for a single column.
-  void generate(const Box& area, const std::function<void(const Chunk&)>& take);
+  virtual ~ChunkSource() = default;
+
+  /// Calls `take` with each chunk of an area, which must be whole chunks.
+  virtual void generate(const Box& area, const std::function<void(const Chunk&)>& take) = 0;
+};
+
+class Generator final : public ChunkSource {
+ public:
+  /// By default it goes as far as the recipe does. `world`, and `beard` if there is one, must outlive it.
+  Generator(const WorldRecipe& world, int64_t seed, const SamplerFactory& samplers, std::optional<Reach> stage = {},
+            const Beard* beard = nullptr);
+  Generator(const Generator&) = delete;
+  Generator& operator=(const Generator&) = delete;
+
+  /// By z and then x. The noise stage can also do part of a chunk, as the game does for a single column.
+  void generate(const Box& area, const std::function<void(const Chunk&)>& take) override;
 
  private:
   void fill(const Box& area, const Box& piece);
 
   const WorldRecipe& world_;
+  const Beard* beard_;
   std::unique_ptr<Sampler> solid_;
   std::unique_ptr<Ground> ground_;
-  Fluids fluids_;
+  std::optional<Fluids> fluids_;
   std::vector<Vein> veins_;
   std::optional<Surface> surface_;
   std::vector<RowMask> solidBlocks_;

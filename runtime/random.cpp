@@ -1,11 +1,11 @@
 #include "runtime/random.h"
 
-#include <md5.h>
-
 #include <array>
 #include <bit>
 #include <span>
 #include <string>
+
+#include "runtime/digests.h"
 
 namespace tuff {
 namespace {
@@ -119,11 +119,7 @@ Random RandomFamily::named(std::string_view name) const {
     const int32_t hash = javaHash(std::u16string(name.begin(), name.end()));
     return {algorithm_, static_cast<uint64_t>(hash) ^ low_};
   }
-  MD5_CTX context;
-  std::array<uint8_t, MD5_DIGEST_LENGTH> digest{};
-  MD5Init(&context);
-  MD5Update(&context, reinterpret_cast<const uint8_t*>(name.data()), name.size());
-  MD5Final(digest.data(), &context);
+  const std::array digest = md5(name);
   const std::span bytes(digest);
   return {readBigEndian(bytes.first<8>()) ^ low_, readBigEndian(bytes.last<8>()) ^ high_};
 }

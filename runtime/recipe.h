@@ -68,7 +68,7 @@ struct BiomeRecipe {
   std::vector<BiomeId> choices;
   /// A square is 2 to this power cells wide.
   int squareBits = 0;
-  std::shared_ptr<const ClimateIndex> index;
+  std::optional<ClimateIndex> index;
   /// The six climate values at a cell, or for the End one. There is a function for points and one for boxes.
   FunctionId climateAtPoints = 0;
   FunctionId climateInBoxes = 0;
@@ -147,14 +147,54 @@ struct SurfaceRecipe {
   BlockId ice = kAir;
 };
 
-struct WorldRecipe {
+/// The ways to sample a function.
+enum class Query : uint8_t { Points, ChunkPoints, Values, Solid };
+
+/// Interpolation reaches beyond a block, so only the point view can go to the ends of the integers.
+constexpr int64_t limitOf(Query query) { return query == Query::Points ? int64_t{1} << 31 : kCoordinateLimit; }
+constexpr Goal goalOf(Query query) {
+  return query == Query::Solid ? Goal::Solid : query == Query::Values ? Goal::Values : Goal::Points;
+}
+
+/// A function that hosts may sample by name.
+struct SampledRecipe {
+  std::string name;
+  /// By `Query`.
+  std::array<FunctionId, 4> functions{};
+
+  FunctionId operator[](Query query) const { return functions[static_cast<size_t>(query)]; }
+};
+
+/// The terrain's density, cut in two where a host's `beardifier` comes in.
+struct BeardRecipe {
+  /// For `Goal::Values`: the `partCount` values that do not depend on it.
+  FunctionId parts = 0;
+  size_t partCount = 0;
+  /// Its inputs are the beardifier and then the parts.
+  FunctionId join = 0;
+};
+
+/// How much of a world there is. Each has its solid blocks, and the surface includes the two before it.
+enum class Reach : uint8_t { Solid, Biomes, Noise, Surface };
+
+constexpr bool hasBiomes(Reach reach) { return reach == Reach::Biomes || reach == Reach::Surface; }
+constexpr bool hasFluids(Reach reach) { return reach == Reach::Noise || reach == Reach::Surface; }
+
+/// What one needs to know of a world to use its chunks.
+struct WorldFacts {
+  Reach reach = Reach::Solid;
   WorldShape shape;
   int32_t seaLevel = 0;
-  RandomAlgorithm algorithm = RandomAlgorithm::Xoroshiro;
   /// The first is air.
   std::vector<BlockState> blocks;
   BlockId stone = kAir;
   BlockId fluid = kAir;
+};
+
+/// How they are made.
+struct WorldSteps {
+  std::string game;
+  RandomAlgorithm algorithm = RandomAlgorithm::Xoroshiro;
   BlockId lava = kAir;
 
   /// For `Goal::Solid`.
@@ -166,7 +206,14 @@ struct WorldRecipe {
   std::optional<BiomeRecipe> biomes;
   std::optional<SurfaceRecipe> surface;
 
+  /// These two are only in a world for hosts. The first function is the terrain's density.
+  std::vector<SampledRecipe> sampled;
+  /// Absent if the beardifier is read at other positions than the block's own.
+  std::optional<BeardRecipe> beard;
+
   RandomFamily family(int64_t seed) const { return Random(algorithm, static_cast<uint64_t>(seed)).fork(); }
 };
+
+struct WorldRecipe : WorldFacts, WorldSteps {};
 
 }  // namespace tuff

@@ -37,7 +37,7 @@ TEST(Game26_3, EveryPointMatches) {
   REQUIRE_SHARED();
   const std::vector<TableRow> rows = gameValues("26.3/points.tsv");
   ASSERT_EQ(rows.size(), 171);
-  std::map<std::string, std::array<tools::Engine, 2>> engines;
+  std::map<std::string, std::array<Engine, 2>> engines;
   for (const TableRow& row : rows) {
     if (!engines.contains(row[1])) {
       const ir::Graph graph = vanilla(row[0], row[1], {View::Point});
@@ -45,7 +45,7 @@ TEST(Game26_3, EveryPointMatches) {
     }
     const Position at{std::stoi(row[3]), std::stoi(row[4]), std::stoi(row[5])};
     const double expected = std::bit_cast<float>(static_cast<uint32_t>(std::stoul(row[6], nullptr, 16)));
-    for (const tools::Engine& engine : engines.at(row[1])) {
+    for (const Engine& engine : engines.at(row[1])) {
       EXPECT_TRUE(sameBits({&expected, 1}, pointsOf(engine, {&at, 1}, std::stoll(row[2]))))
           << testing::PrintToString(row);
     }
@@ -67,7 +67,7 @@ TEST(Game26_3, EveryFunctionHashMatches) {
     const std::vector<int32_t> n = tools::parseCoordinates(row[4]).value_or(std::vector(9, 1));
     const Box box{{n[3], n[0], n[6]}, {n[4], n[1], n[7]}, {n[5], n[2], n[8]}};
     const ir::Graph graph = vanilla(row[0], row[1], {isPoint ? View::Point : View::Volume, box});
-    for (const tools::Engine& engine : {interpreted(graph), compiled(graph, isPoint ? Goal::Points : Goal::Values)}) {
+    for (const Engine& engine : {interpreted(graph), compiled(graph, isPoint ? Goal::Points : Goal::Values)}) {
       const int64_t seed = std::stoll(row[2]);
       EXPECT_EQ(fnvOf(isPoint ? pointsOf(engine, grid, seed) : valuesOf(engine, box, seed)), row[5])
           << testing::PrintToString(row);
@@ -79,7 +79,7 @@ TEST(Game26_3, EveryChunkMatches) {
   REQUIRE_SHARED();
   const std::vector<TableRow> rows = gameValues("26.3/chunks.tsv");
   ASSERT_EQ(rows.size(), 31);
-  std::map<std::string, std::array<tools::Engine, 3>> engines;
+  std::map<std::string, std::array<Engine, 3>> engines;
   for (const TableRow& row : rows) {
     const int32_t width = std::stoi(row[4]);
     const Box box{{std::stoi(row[2]), width},
@@ -105,8 +105,8 @@ TEST(Game26_3, LosesNothingToPruning) {
   Dice dice(3);
   for (const char* settings : {"overworld", "amplified", "nether", "end", "floating_islands"}) {
     const Loaded world = load({{{}, game()}, settings});
-    const tools::Engine pruned = compiled(world.graph, Goal::Solid);
-    const tools::Engine unpruned = compiled(world.graph, Goal::Solid, /*optimise=*/false);
+    const Engine pruned = compiled(world.graph, Goal::Solid);
+    const Engine unpruned = compiled(world.graph, Goal::Solid, /*optimise=*/false);
     for (int round = 0; round < rounds(4); ++round) {
       const int64_t seed = dice.seed();
       const Box box = world.shape.chunks(dice.coordinate() / 16, dice.coordinate() / 16, 5, 5);

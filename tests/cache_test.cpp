@@ -9,7 +9,7 @@ class Cache : public testing::Test {
  protected:
   bool isHit(const std::string& script, const jit::Target& target = jit::Target::runnable()) {
     const Loaded loaded = loadLua("return " + script);
-    const tools::Engine engine(
+    const Engine engine(
         loaded.graph, {.pipeline = {.goal = Goal::Points}, .target = target, .cache = jit::KernelCache(folder.path())});
     const Position position{1, 2, 3};
     EXPECT_EQ(pointsOf(engine, {&position, 1})[0], valueAt(loaded, position));

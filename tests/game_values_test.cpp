@@ -6,8 +6,8 @@
 #include <sstream>
 
 #include "ir/printer.h"
+#include "runtime/seed.h"
 #include "tests/support/fixtures.h"
-#include "tools/seed.h"
 
 namespace tuff::test {
 namespace {
@@ -55,7 +55,7 @@ TEST(Cases, EveryExpectationHolds) {
       selection.question.view = check.value("mode", "point") == "chunk" ? View::Chunk : View::Point;
       const ir::Graph graph = load(selection).graph;
       const std::array<Position, 1> at{{{check.at("pos").at(0), check.at("pos").at(1), check.at("pos").at(2)}}};
-      const int64_t seed = tools::parseSeed(check.value("seed", "0"));
+      const int64_t seed = parseSeed(check.value("seed", "0"));
       const nlohmann::json& expect = check.at("expect");
       const std::array expected{expect.is_string() ? std::stod(expect.get<std::string>()) : expect.get<double>()};
       EXPECT_TRUE(sameBits(expected, pointsOf(interpreted(graph), at, seed)));

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "frontend/input_limits.h"
+#include "runtime/seed.h"
 #include "tests/support/fixtures.h"
-#include "tools/seed.h"
 
 namespace tuff::test {
 namespace {
@@ -83,14 +83,14 @@ TEST(Markers, WarnWhereTheGameDependsOnOrder) {
 }
 
 TEST(Seeds, AreReadAsTheGameReadsThem) {
-  EXPECT_EQ(tools::parseSeed("010"), 10);
-  EXPECT_EQ(tools::parseSeed(" +7 "), 7);
-  EXPECT_EQ(tools::parseSeed("9007199254740993"), 9007199254740993);
-  EXPECT_EQ(tools::parseSeed("-9223372036854775808"), INT64_MIN);
-  EXPECT_EQ(tools::parseSeed("hello"), 99162322);
-  EXPECT_EQ(tools::parseSeed("9223372036854775808"), javaHash(u"9223372036854775808"));
-  EXPECT_EQ(tools::parseSeed("😀"), 0xD83D * 31 + 0xDE00);
-  EXPECT_THROW(tools::parseSeed(" "), frontend::InputError);
+  EXPECT_EQ(parseSeed("010"), 10);
+  EXPECT_EQ(parseSeed(" +7 "), 7);
+  EXPECT_EQ(parseSeed("9007199254740993"), 9007199254740993);
+  EXPECT_EQ(parseSeed("-9223372036854775808"), INT64_MIN);
+  EXPECT_EQ(parseSeed("hello"), 99162322);
+  EXPECT_EQ(parseSeed("9223372036854775808"), javaHash(u"9223372036854775808"));
+  EXPECT_EQ(parseSeed("😀"), 0xD83D * 31 + 0xDE00);
+  EXPECT_THROW(parseSeed(" "), BadArgument);
 }
 
 TEST(Random, LegacyIsJavas) {

@@ -26,7 +26,7 @@ TEST(Field, GivesWhatLuaWouldForNumbers) {
       if x > 0 == (z <= 0) then n = n + 4 end
       return y ~= 0 and n + math.max(x, z, -1) + math.floor(y / 2) + x % 3 + z // -2 or math.abs(x)
     end )";
-  const tools::Engine traced = compiled(loadLua(body + "return df.field(body)").graph, Goal::Points);
+  const Engine traced = compiled(loadLua(body + "return df.field(body)").graph, Goal::Points);
   Dice dice(1);
   for (int round = 0; round < 150; ++round) {
     const Position p{dice.between(-4, 4), dice.between(-5, 6), dice.between(-3, 3)};

@@ -101,10 +101,8 @@ class CompiledGraphs : public testing::TestWithParam<Machine> {
     const int64_t seed = dice.seed();
 
     const bool optimise = !dice.oneIn(4);
-    const tools::Engine reference = interpreted(graph);
-    const auto compile = [&](Goal goal) {
-      return tools::Engine(graph, {.pipeline = {goal, optimise}, .target = target_});
-    };
+    const Engine reference = interpreted(graph);
+    const auto compile = [&](Goal goal) { return Engine(graph, {.pipeline = {goal, optimise}, .target = target_}); };
     const GuardPages guards(dice.among({GuardPages::Side::Before, GuardPages::Side::After}));
     SCOPED_TRACE("round " + std::to_string(round));
 
@@ -112,8 +110,8 @@ class CompiledGraphs : public testing::TestWithParam<Machine> {
     ASSERT_TRUE(sameBits(pointsOf(reference, positions, seed), pointsOf(compile(Goal::Points), positions, seed)));
 
     // One sampler serves several boxes, so that it meets its own stale data.
-    const tools::Engine forValues = compile(Goal::Values);
-    const tools::Engine forSolid = compile(Goal::Solid);
+    const Engine forValues = compile(Goal::Values);
+    const Engine forSolid = compile(Goal::Solid);
     const std::unique_ptr<Sampler> valueSampler = forValues.makeSampler(seed);
     const std::unique_ptr<Sampler> solidSampler = forSolid.makeSampler(seed);
     for (int i = 0; i < 3; ++i) {

@@ -25,8 +25,8 @@ class HostileWorlds : public testing::TestWithParam<Hostile> {};
 TEST_P(HostileWorlds, KeepEveryBlock) {
   const Loaded world = loadLua(GetParam().name.ends_with("_26_3") ? "df.game '26.3'" + kPrelude + GetParam().script
                                                                   : kPrelude + GetParam().script);
-  const tools::Engine pruned = compiled(world.graph, Goal::Solid);
-  const tools::Engine unpruned = compiled(world.graph, Goal::Solid, /*optimise=*/false);
+  const Engine pruned = compiled(world.graph, Goal::Solid);
+  const Engine unpruned = compiled(world.graph, Goal::Solid, /*optimise=*/false);
   Dice dice(5);
   size_t solid = 0;
   size_t all = 0;

@@ -10,10 +10,6 @@
 namespace tuff::test {
 namespace {
 
-using frontend::Reach;
-using tools::Backend;
-using tools::WorldEngine;
-
 class BothBackends : public testing::TestWithParam<Backend> {
  protected:
   static WorldEngine engineOf(const std::string& game, const std::string& settings, Reach reach) {
@@ -103,7 +99,7 @@ TEST_P(BothBackends, GiveTheSubstancesOf26_3) {
                                                 : std::vector{plan.recipe.solid, plan.recipe.aquifers->density})
         plan.functions[id].graph =
             load({{{}, vanillaFolder("26.3")}, row[0], {}, {frontend::View::Volume, boxIn(plan.recipe.shape)}}).graph;
-      engine = std::make_unique<WorldEngine>(std::move(plan), tools::EngineOptions{.backend = GetParam()});
+      engine = std::make_unique<WorldEngine>(std::move(plan), EngineOptions{.backend = GetParam()});
     }
     const WorldRecipe& world = engine->recipe();
     const Box box = boxIn(world.shape);

@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "runtime/seed.h"
 #include "tests/support/fixtures.h"
-#include "tools/seed.h"
 
 namespace tuff::test {
 namespace {
@@ -127,7 +127,7 @@ TEST(Cases, EveryOutcomeHolds) {
   const fs::path types =
       folder.write("types.lua", "local df = require 'tuff' df.define_type('examplemod:x', function() return df.x end)");
   EXPECT_EQ(valueAt(load({{{kShared / "cases/13-modded-type", types}}, {}, "case:ramp"}), {32, 0, 0}), 0.5);
-  EXPECT_EQ(tools::parseSeed("hello"), 99162322);
+  EXPECT_EQ(parseSeed("hello"), 99162322);
   EXPECT_THAT(checked("17-bad-references/missing"),
               AllOf(HasSubstr("v.json"), HasSubstr("$.argument2"), HasSubstr("did you mean 'case:hills'")));
   EXPECT_THAT(checked("17-bad-references/empty"), AllOf(HasSubstr("empty id"), HasSubstr("$.argument")));

@@ -11,7 +11,6 @@
 namespace tuff::test {
 namespace {
 
-using frontend::Reach;
 using testing::AllOf;
 using testing::HasSubstr;
 
@@ -60,9 +59,8 @@ TEST(RandomRules, LoseNothingToProofsCompilingOrRegions) {
     unproven.recipe.aquifers->leastDensity = std::nan("");
     const int64_t seed = dice.seed();
     const int32_t x = dice.coordinate() / 16;
-    const tools::WorldEngine compiled(plan(), {});
-    const BlockNames expected =
-        generateNames({std::move(unproven), {.backend = tools::Backend::Interpreter}}, seed, x, 0);
+    const WorldEngine compiled(plan(), {});
+    const BlockNames expected = generateNames({std::move(unproven), {.backend = Backend::Interpreter}}, seed, x, 0);
     const Chunk inRegion = chunksOf(compiled, seed, compiled.recipe().shape.chunks(x - 1, -1, 2, 2)).at(3);
     EXPECT_EQ(countDifferences(namesIn(inRegion, compiled.recipe()), expected), 0) << game << ' ' << rule;
     EXPECT_GT(std::set(expected.begin(), expected.end()).size(), 3);
@@ -142,8 +140,8 @@ TEST(Worlds, GridsAndCheckerboardsPlaceBiomes) {
   // No block that is nearer has the biome.
   Position found;
   std::istringstream(runTuff({"locate", "jungle", grid, "--from=-10,0,490"}).out) >> found.x >> found.y >> found.z;
-  const tools::WorldEngine engine(planOf({{grid}}, {}, Reach::Biomes), {});
-  tools::BiomeFinder finder(engine, 0);
+  const WorldEngine engine(planOf({{grid}}, {}, Reach::Biomes), {});
+  BiomeFinder finder(engine, 0);
   const auto isJungle = [&](Position at) {
     return engine.recipe().biomes->names[finder.ofBlocks({&at, 1})[0]] == "minecraft:jungle";
   };
@@ -178,7 +176,7 @@ TEST(Worlds, ExportKeepsBlocksAndBiomes) {
     ASSERT_EQ(exported.status, 0) << exported.err;
     const auto chunkOf = [&, version = game](const fs::path& source) {
       return generateNames({planOf({.paths = {source}, .game = version, .usesGameData = false}, {}, Reach::Surface),
-                            {.backend = tools::Backend::Interpreter}},
+                            {.backend = Backend::Interpreter}},
                            5, 1, 2);
     };
     EXPECT_EQ(countDifferences(chunkOf(world), chunkOf(folder.path() / output)), 0) << output;
@@ -269,7 +267,7 @@ TEST(Worlds, RulesByIdHaveLimitsAndTagsAddUp) {
     const fs::path world = writeWorld(
         folder, "min_y = 0, height = 16, final_density = 1, biome = 'desert', material_rule = 't:" + rule + "'");
     return generateNames({planOf({{base, packWith("top", {{tag, values}}), world}}, {}, Reach::Surface),
-                          {.backend = tools::Backend::Interpreter}},
+                          {.backend = Backend::Interpreter}},
                          0, 0, 0)[0];
   };
   EXPECT_EQ(blockWith("dry", R"({"values": ["ocean"]})"), "minecraft:sand");

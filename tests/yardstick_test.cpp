@@ -102,10 +102,10 @@ TEST_P(RealWorlds, MatchInSolidChunks) {
 TEST_P(RealWorlds, LoseNothingToPruning) {
   REQUIRE_SHARED();
   const Loaded world = GetParam().load("final_density");
-  const tools::Engine solid = compiled(world.graph, Goal::Solid);
-  const tools::Engine allSolid = compiled(world.graph, Goal::Solid, /*optimise=*/false);
-  const tools::Engine values = compiled(world.graph, Goal::Values);
-  const tools::Engine allValues = compiled(world.graph, Goal::Values, /*optimise=*/false);
+  const Engine solid = compiled(world.graph, Goal::Solid);
+  const Engine allSolid = compiled(world.graph, Goal::Solid, /*optimise=*/false);
+  const Engine values = compiled(world.graph, Goal::Values);
+  const Engine allValues = compiled(world.graph, Goal::Values, /*optimise=*/false);
   Dice dice(13);
   for (int round = 0; round < rounds(4); ++round) {
     const int64_t seed = dice.seed();

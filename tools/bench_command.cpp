@@ -67,8 +67,8 @@ class Worker {
   std::vector<Position> positions_;
 };
 
-Goal goalOf(BenchStage stage) {
-  return stage == BenchStage::Density ? Goal::Values : stage == BenchStage::Points ? Goal::Points : Goal::Solid;
+Query queryOf(BenchStage stage) {
+  return stage == BenchStage::Density ? Query::Values : stage == BenchStage::Points ? Query::Points : Query::Solid;
 }
 
 int64_t countNotAir(const Chunk& chunk) {
@@ -110,24 +110,21 @@ void timeSquares(const WorldShape& shape, const BenchOptions& options, Figures& 
 
 Figures timeFunction(const CommonOptions& common, const BenchOptions& options) {
   const Stopwatch waiting;
-  const Session session(common, options.stage == BenchStage::Points ? frontend::View::Point : frontend::View::Chunk);
-  const Engine engine = session.compile(goalOf(options.stage));
-  Figures figures{waiting.seconds() * 1e3, engine.cameFromCache()};
-  ThreadSamplers samplers(engine, session.seed());
+  Session session(common, queryOf(options.stage));
+  Figures figures{waiting.seconds() * 1e3, session.cameFromCache()};
   tbb::enumerable_thread_specific<Worker> workers;
   timeSquares(session.world().shape, options, figures,
-              [&](const Box& box) { return workers.local().run(samplers.local(), options.stage, box); });
+              [&](const Box& box) { return workers.local().run(session.samplers().local(), options.stage, box); });
   return figures;
 }
 
 Figures timeChunks(const CommonOptions& common, const BenchOptions& options) {
   const Stopwatch waiting;
-  const WorldSession session(common,
-                             options.stage == BenchStage::Noise ? frontend::Reach::Noise : frontend::Reach::Surface);
-  const bool isCached = session.engine.prepareForChunks(/*includesRules=*/true);
+  const WorldSession session(common, options.stage == BenchStage::Noise ? Reach::Noise : Reach::Surface);
+  const bool isCached = session.world->prepareForChunks(/*includesRules=*/true);
   Figures figures{waiting.seconds() * 1e3, isCached};
-  ThreadGenerators generators(session.engine, session.seed);
-  timeSquares(session.engine.recipe().shape, options, figures, [&](const Box& box) {
+  ThreadGenerators generators(*session.world, session.seed);
+  timeSquares(session.world->facts().shape, options, figures, [&](const Box& box) {
     int64_t count = 0;
     generators.local().generate(box, [&](const Chunk& chunk) { count += countNotAir(chunk); });
     return count;
@@ -138,14 +135,14 @@ Figures timeChunks(const CommonOptions& common, const BenchOptions& options) {
 /// The 16 cells of each chunk at sea level. It counts those that have the source's first biome.
 Figures timeBiomes(const CommonOptions& common, const BenchOptions& options) {
   const Stopwatch waiting;
-  const WorldSession session(common, frontend::Reach::Biomes);
-  ThreadBiomeFinders finders(session.engine, session.seed);
+  const WorldSession session(common, Reach::Biomes);
+  ThreadBiomeFinders finders(*session.world, session.seed);
   finders.local().ofBlocks(std::array{Position{}});
   Figures figures{waiting.seconds() * 1e3};
-  timeSquares(session.engine.recipe().shape, options, figures, [&](const Box& box) {
+  timeSquares(session.world->facts().shape, options, figures, [&](const Box& box) {
     std::vector<BiomeId> biomes(box.columns() / (size_t{kQuartWidth} * kQuartWidth));
-    finders.local().cells.map({box.x.origin >> 2, box.x.size >> 2}, {box.z.origin >> 2, box.z.size >> 2},
-                              std::vector(biomes.size(), session.engine.recipe().seaLevel >> 2), biomes);
+    finders.local().cells->map({box.x.origin >> 2, box.x.size >> 2}, {box.z.origin >> 2, box.z.size >> 2},
+                               std::vector(biomes.size(), session.world->facts().seaLevel >> 2), biomes);
     return std::ranges::count(biomes, 0);
   });
   return figures;

@@ -6,9 +6,9 @@
 namespace tuff::tools {
 
 void biomeCommand(const CommonOptions& common, const BiomeOptions& options) {
-  const WorldSession session(common, frontend::Reach::Biomes);
-  const std::vector<std::string>& names = session.engine.recipe().biomes.value().names;
-  BiomeFinder finder(session.engine, session.seed);
+  const WorldSession session(common, Reach::Biomes);
+  const std::span<const std::string> names = session.world->biomeNames();
+  BiomeFinder finder(*session.world, session.seed);
   forEachBatch(options.positions, kFurthestBlock, [&](std::span<const Position> batch) {
     for (BiomeId biome : finder.ofBlocks(batch)) fmt::print("{}\n", names[biome]);
   });

@@ -22,11 +22,11 @@ void printRuns(const WorldShape& shape, NameAt nameAt) {
 }
 
 void printSolid(const CommonOptions& common, const ChunkOptions& options) {
-  const Session session(common);
+  Session session(common, Query::Solid);
   const frontend::World& world = session.world();
   const Box box = world.shape.chunks(options.x, options.z);
   std::vector<uint64_t> solid(box.columns() * box.wordsPerColumn());
-  session.compile(Goal::Solid).makeSampler(session.seed())->solid(box, solid);
+  session.samplers().local().solid(box, solid);
   printRuns(world.shape, [&](int column, int32_t row) -> std::string_view {
     const bool isSolid = row < box.y.size && hasRow(std::span(solid).subspan(column * box.wordsPerColumn()), row);
     return isSolid ? std::string_view(world.defaultBlock) : "minecraft:air";
@@ -40,14 +40,14 @@ frontend::Json listOf(const Range& range, Convert convert) {
   return frontend::json::list(std::move(items));
 }
 
-frontend::Json jsonOf(const Chunk& chunk, const WorldRecipe& world) {
+frontend::Json jsonOf(const Chunk& chunk, const WorldSource& world) {
   namespace json = frontend::json;
   int32_t y = chunk.origin.y;
   const auto section = [&](const Section& blocks) {
-    frontend::Json object = json::object(
-        {{"y", json::number(std::exchange(y, y + kChunkWidth))}, {"palette", listOf(blocks.palette, [&](BlockId block) {
-                                                                    return json::string(world.blocks[block].describe());
-                                                                  })}});
+    frontend::Json object = json::object({{"y", json::number(std::exchange(y, y + kChunkWidth))},
+                                          {"palette", listOf(blocks.palette, [&](BlockId block) {
+                                             return json::string(world.facts().blocks[block].describe());
+                                           })}});
     if (blocks.palette.size() == 1) return object;
     json::set(object, "blocks", listOf(std::views::iota(0, kChunkColumns * kChunkWidth), [&](int block) {
                 return json::number(static_cast<double>(blocks.indexAt(block % kChunkColumns, block / kChunkColumns)));
@@ -59,27 +59,28 @@ frontend::Json jsonOf(const Chunk& chunk, const WorldRecipe& world) {
                                      {"sections", listOf(chunk.sections, section)},
                                      {"world_surface", listOf(chunk.worldSurface, json::number)},
                                      {"ocean_floor", listOf(chunk.oceanFloor, json::number)}});
-  if (world.biomes)
+  if (hasBiomes(world.facts().reach))
     json::set(all, "biomes",
-              listOf(chunk.biomes, [&](BiomeId biome) { return json::string(world.biomes->names[biome]); }));
+              listOf(chunk.biomes, [&](BiomeId biome) { return json::string(world.biomeNames()[biome]); }));
   return all;
 }
 
 }  // namespace
 
 void chunkCommand(const CommonOptions& common, const ChunkOptions& options) {
-  const int32_t furthest = (options.stage ? kFurthestBlock : kCoordinateLimit) / kChunkWidth - 1;
+  const bool isSolid = options.stage == Reach::Solid;
+  const int32_t furthest = (isSolid ? kCoordinateLimit : kFurthestBlock) / kChunkWidth - 1;
   if (std::max(std::abs(options.x), std::abs(options.z)) > furthest) {
     throw UsageError(fmt::format("--at: no chunk coordinate may be beyond {}", furthest));
   }
-  if (!options.stage && options.json) throw UsageError("--json needs --stage noise or --stage surface");
-  if (!options.stage) return printSolid(common, options);
-  const WorldSession session(common, *options.stage);
-  session.engine.prepareForChunks();
-  const WorldRecipe& world = session.engine.recipe();
-  Generator(world, session.seed, session.engine.samplers(session.seed))
-      .generate(world.shape.chunks(options.x, options.z), [&](const Chunk& chunk) {
-        if (options.json) return fmt::print("{}", frontend::writeJson(jsonOf(chunk, world)));
+  if (isSolid && options.json) throw UsageError("--json needs --stage noise or --stage surface");
+  if (isSolid) return printSolid(common, options);
+  const WorldSession session(common, options.stage);
+  session.world->prepareForChunks(/*includesRules=*/false);
+  const WorldFacts& world = session.world->facts();
+  session.world->makeGenerator(session.seed)
+      ->generate(world.shape.chunks(options.x, options.z), [&](const Chunk& chunk) {
+        if (options.json) return fmt::print("{}", frontend::writeJson(jsonOf(chunk, *session.world)));
         printRuns(world.shape, [&](int column, int32_t row) -> std::string_view {
           return world.blocks[chunk.at(column, chunk.origin.y + row)].name;
         });

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "tools/library_world.h"
 #include "tools/map_writer.h"
 #include "tools/session.h"
 
@@ -37,8 +38,7 @@ struct LocateOptions {
 void locateCommand(const CommonOptions& common, const LocateOptions& options);
 
 struct ChunkOptions {
-  /// Without one, only solid blocks.
-  std::optional<frontend::Reach> stage;
+  Reach stage = Reach::Solid;
   bool json = false;
   int32_t x = 0;
   int32_t z = 0;
@@ -88,6 +88,16 @@ struct ExportOptions {
   std::optional<std::string> from;
 };
 void exportCommand(const CommonOptions& common, const ExportOptions& options);
+
+struct CompileOptions {
+  std::filesystem::path output;
+  std::string prefix{kDefaultPrefix};
+  /// This machine's by default.
+  std::string target;
+  Reach stage = Reach::Surface;
+  std::vector<std::string> others;
+};
+void compileCommand(const CommonOptions& common, const CompileOptions& options);
 
 struct CheckOptions {
   bool json = false;

@@ -3,9 +3,9 @@
 
 #include <functional>
 
+#include "engine/engine.h"
 #include "frontend/view.h"
 #include "runtime/chunk.h"
-#include "tools/engine.h"
 
 namespace tuff::tools {
 

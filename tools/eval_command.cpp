@@ -9,9 +9,6 @@ namespace {
 
 constexpr size_t kGrain = 1024;
 
-/// Interpolation reaches beyond a block, so only the point view can go to the ends of the integers.
-int64_t limitOf(frontend::View view) { return view == frontend::View::Point ? int64_t{1} << 31 : kCoordinateLimit; }
-
 void printValues(ThreadSamplers& samplers, std::span<const Position> positions) {
   std::vector<double> values(positions.size());
   tbb::parallel_for(tbb::blocked_range<size_t>(0, positions.size(), kGrain),
@@ -25,11 +22,10 @@ void printValues(ThreadSamplers& samplers, std::span<const Position> positions) 
 }  // namespace
 
 void evalCommand(const CommonOptions& common, const EvalOptions& options) {
-  const Session session(common, options.view);
-  const Engine engine = session.compile(Goal::Points);
-  ThreadSamplers samplers(engine, session.seed());
-  forEachBatch(options.positions, limitOf(options.view),
-               [&](std::span<const Position> batch) { printValues(samplers, batch); });
+  const Query query = options.view == frontend::View::Point ? Query::Points : Query::ChunkPoints;
+  Session session(common, query);
+  forEachBatch(options.positions, limitOf(query),
+               [&](std::span<const Position> batch) { printValues(session.samplers(), batch); });
 }
 
 }  // namespace tuff::tools

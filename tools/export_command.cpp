@@ -5,10 +5,10 @@
 #include "frontend/export.h"
 #include "frontend/files.h"
 #include "frontend/resource_id.h"
+#include "runtime/seed.h"
 #include "tools/commands.h"
 #include "tools/comparison.h"
 #include "tools/publish.h"
-#include "tools/seed.h"
 
 namespace tuff::tools {
 namespace {
@@ -149,7 +149,7 @@ frontend::Sources sourcesToRead(frontend::Sources sources, const frontend::GameD
   if (options.from) {
     own = frontend::openGame(*options.from).game;
   } else {
-    own = frontend::declaredGameIfKnown(frontend::openSources(sources.paths));
+    own = frontend::declaredGameIfKnown(frontend::openSources(sources));
   }
   if (own && own->isBinary32 && !target.game.isBinary32) {
     throw InputError({}, fmt::format("sources for 26.3 cannot be exported to {}", target.game.name));
@@ -165,7 +165,7 @@ void checkScriptedWorld(Workspace& workspace, const frontend::World& world,
                         std::vector<frontend::Diagnostic>& warnings) try {
   std::set<std::string> known;
   for (const frontend::Diagnostic& warning : warnings) known.insert(warning.format());
-  for (frontend::Diagnostic& warning : frontend::planWorld(workspace, world, frontend::Reach::Surface).warnings) {
+  for (frontend::Diagnostic& warning : frontend::planWorld(workspace, world, Reach::Surface).warnings) {
     if (!known.contains(warning.format())) warnings.push_back(std::move(warning));
   }
 } catch (const InputError& error) {

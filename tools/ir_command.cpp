@@ -31,7 +31,9 @@ std::string showCode(const ir::Graph& function, const CommonOptions& common, con
 }
 
 void irCommand(const CommonOptions& common, const IrOptions& options) {
-  fmt::print("{}", showCode(Session(common, options.view).function(), common, options));
+  const std::unique_ptr<frontend::Workspace> workspace = openWorkspace(common.sources);
+  fmt::print(
+      "{}", showCode(lowerSelected(*workspace, workspace->world(common.world), common, options.view), common, options));
 }
 
 }  // namespace tuff::tools

@@ -14,7 +14,7 @@ constexpr float kSeaRelief = 0.1F;
 
 class BlockPainter {
  public:
-  BlockPainter(const WorldRecipe& world, std::optional<int32_t> y)
+  BlockPainter(const WorldFacts& world, std::optional<int32_t> y)
       : blocks_(world.blocks), minY_(world.shape.minY), maxY_(y.value_or(INT32_MAX)) {
     constexpr int32_t kDarkestDepth = 40;
     for (const BlockState& block : world.blocks) {
@@ -56,7 +56,7 @@ std::vector<Extent> runsOf(const Extent& blocks) {
   for (int32_t i = 0; i < blocks.size; ++i) {
     const int32_t chunk = blocks[i] >> 4;
     const bool joins =
-        i > 0 && chunk - (blocks[i - 1] >> 4) <= 1 && chunk - (runs.back().origin >> 4) < Generator::kUsualSide;
+        i > 0 && chunk - (blocks[i - 1] >> 4) <= 1 && chunk - (runs.back().origin >> 4) < ChunkSource::kUsualSide;
     if (joins) {
       ++runs.back().size;
     } else {
@@ -86,7 +86,7 @@ std::vector<BiomeId> mapBiomes(BiomeFinder& finder, const Extent& xs, const Exte
   for (int32_t& height : heights) height = nearestCellRow(finder.shape, height >> 2);
   const auto inCells = [](const Extent& blocks) { return Extent{blocks.origin >> 2, blocks.size, blocks.step >> 2}; };
   std::vector<BiomeId> biomes(heights.size());
-  finder.cells.map(inCells(xs), inCells(zs), heights, biomes);
+  finder.cells->map(inCells(xs), inCells(zs), heights, biomes);
   return biomes;
 }
 
@@ -114,11 +114,11 @@ void renderHeights(ThreadSamplers& samplers, const frontend::World& world, const
   writeMap(options, {survey});
 }
 
-void renderTerrain(const WorldEngine& engine, int64_t seed, std::optional<int32_t> y, const MapOptions& options,
+void renderTerrain(const WorldSource& source, int64_t seed, std::optional<int32_t> y, const MapOptions& options,
                    const Poll& poll) {
-  engine.prepareForChunks();
-  const BlockPainter painter(engine.recipe(), y);
-  ThreadGenerators generators(engine, seed);
+  source.prepareForChunks(/*includesRules=*/false);
+  const BlockPainter painter(source.facts(), y);
+  ThreadGenerators generators(source, seed);
   const auto survey = [&](const Extent& xs, const Extent& zs, std::span<Spot> spots) {
     const auto paint = [&](const Chunk& chunk) {
       forEachColumn(placesIn(xs, chunk.origin.x), placesIn(zs, chunk.origin.z), [&](int32_t x, int32_t z) {
@@ -130,7 +130,7 @@ void renderTerrain(const WorldEngine& engine, int64_t seed, std::optional<int32_
       for (const Extent& across : runsOf(xs)) {
         poll();
         generators.local().generate(
-            engine.recipe().shape.chunks(across.origin >> 4, along.origin >> 4, chunksOf(across), chunksOf(along)),
+            source.facts().shape.chunks(across.origin >> 4, along.origin >> 4, chunksOf(across), chunksOf(along)),
             paint);
       }
     }
@@ -138,20 +138,20 @@ void renderTerrain(const WorldEngine& engine, int64_t seed, std::optional<int32_
   writeMap(options, {survey});
 }
 
-std::string renderBiomes(const WorldEngine& engine, int64_t seed, std::optional<int32_t> y, const MapOptions& options,
+std::string renderBiomes(const WorldSource& source, int64_t seed, std::optional<int32_t> y, const MapOptions& options,
                          const Poll& poll) {
-  const WorldRecipe& world = engine.recipe();
-  const std::vector<std::string>& names = world.biomes.value().names;
+  const WorldFacts& world = source.facts();
+  const std::span<const std::string> names = source.biomeNames();
   std::vector<Colour> colours;
   for (const std::string& name : names) colours.push_back(colourOfBiome(name));
   std::vector<std::atomic<int64_t>> counts(names.size());
-  ThreadBiomeFinders finders(engine, seed);
-  tbb::enumerable_thread_specific<std::unique_ptr<Sampler>> ground([&] { return engine.samplers(seed)(world.solid); });
+  ThreadBiomeFinders finders(source, seed);
+  ThreadSamplers ground([&] { return source.makeSampler(Query::Solid, seed); });
 
   const auto survey = [&](const Extent& xs, const Extent& zs, std::span<Spot> spots) {
     poll();
     std::vector<int32_t> heights(spots.size(), kNoHeight);
-    if (!y) ground.local()->heights({xs, world.shape.filledRows(), zs}, heights);
+    if (!y) ground.local().heights({xs, world.shape.filledRows(), zs}, heights);
     for (int32_t& height : heights) height = y.value_or(std::max(height, world.seaLevel - 1));
     std::vector<int64_t> found(names.size());
     for (size_t i = 0; BiomeId biome : mapBiomes(finders.local(), xs, zs, heights)) {

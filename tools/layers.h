@@ -12,11 +12,11 @@ using Poll = std::function<void()>;
 void renderHeights(ThreadSamplers& samplers, const frontend::World& world, const MapOptions& options, const Poll& poll);
 
 /// The top block of each column, or the highest up to `y`, seen through any fluid.
-void renderTerrain(const WorldEngine& engine, int64_t seed, std::optional<int32_t> y, const MapOptions& options,
+void renderTerrain(const WorldSource& source, int64_t seed, std::optional<int32_t> y, const MapOptions& options,
                    const Poll& poll);
 
 /// At a height, or else on the ground or the sea. Returns the legend: a line for each biome, the commonest first.
-std::string renderBiomes(const WorldEngine& engine, int64_t seed, std::optional<int32_t> y, const MapOptions& options,
+std::string renderBiomes(const WorldSource& source, int64_t seed, std::optional<int32_t> y, const MapOptions& options,
                          const Poll& poll);
 
 }  // namespace tuff::tools

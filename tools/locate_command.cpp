@@ -21,12 +21,12 @@ int64_t squared(int64_t length) { return length * length; }
 class Locator {
  public:
   Locator(const WorldSession& session, BiomeId biome, const LocateOptions& options)
-      : finders_(session.engine, session.seed),
+      : finders_(*session.world, session.seed),
         biome_(biome),
-        origin_{options.x, options.y.value_or(session.engine.recipe().seaLevel), options.z},
+        origin_{options.x, options.y.value_or(session.world->facts().seaLevel), options.z},
         radius_(options.radius),
         step_(options.step / kQuartWidth) {
-    const Extent rows = cellRowsOf(session.engine.recipe().shape);
+    const Extent rows = cellRowsOf(session.world->facts().shape);
     rows_ = {rows.origin, (rows.size + step_ - 1) / step_, step_};
   }
 
@@ -64,7 +64,7 @@ class Locator {
     const Box cells{cellsFrom(origin_.x, squareX), rows_, cellsFrom(origin_.z, squareZ)};
     BiomeFinder& finder = finders_.local();
     std::vector<BiomeId> biomes(cells.volume());
-    finder.cells.box(cells, biomes);
+    finder.cells->box(cells, biomes);
     for (size_t i = 0; i < biomes.size(); ++i) {
       if (biomes[i] != biome_) continue;
       const auto column = static_cast<int32_t>(i / rows_.size);
@@ -113,8 +113,8 @@ void locateCommand(const CommonOptions& common, const LocateOptions& options) {
       kFurthestBlock)
     throw UsageError(fmt::format("the search would reach beyond coordinate {}", kFurthestBlock));
   const std::string id = frontend::readId(options.biome, {});
-  const WorldSession session(common, frontend::Reach::Biomes);
-  const std::vector<std::string>& names = session.engine.recipe().biomes.value().names;
+  const WorldSession session(common, Reach::Biomes);
+  const std::span<const std::string> names = session.world->biomeNames();
   const auto known = std::ranges::find(names, id);
   if (known == names.end()) {
     throw frontend::InputError({}, fmt::format("the world has no biome '{}'", id),

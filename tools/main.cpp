@@ -9,6 +9,7 @@
 
 #include "tools/commands.h"
 #include "tools/coordinates.h"
+#include "tools/reference.h"
 
 namespace tuff::tools {
 namespace {
@@ -67,14 +68,48 @@ void addPositions(CLI::App& command, std::vector<Position>& positions) {
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
 }
 
+void addStage(CLI::App& command, Reach& stage, const std::string& help) {
+  addChoice(command, "--stage", stage, {{"solid", Reach::Solid}, {"noise", Reach::Noise}, {"surface", Reach::Surface}},
+            help);
+}
+
+void addOutput(CLI::App& command, std::filesystem::path& output, const std::string& help) {
+  command.add_option_function<std::string>(
+             "-o,--output", [&output](const std::string& path) { output = path; }, help)
+      ->required()
+      ->type_name("PATH");
+}
+
+std::vector<CommandHelp> helpOf(const CLI::App& app) {
+  std::vector<CommandHelp> commands;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    CommandHelp& help = commands.emplace_back(CommandHelp{command->get_name(), command->get_description()});
+    for (const CLI::Option* option : command->get_options()) {
+      if (option == command->get_help_ptr()) continue;
+      help.options.push_back({CLI::detail::split(option->get_name(/*positional=*/true, /*all_options=*/true), ','),
+                              option->get_items_expected() > 0 ? option->get_type_name() : "",
+                              option->get_description(), option->get_group() == "Common options"});
+    }
+  }
+  return commands;
+}
+
 class CommandLine {
  public:
   CommandLine() {
     app_.set_version_flag("--version", "tuff " TUFF_VERSION);
+    app_.add_flag_callback(
+        "--manual", [this] { action_ = [this] { fmt::print("{}", manualPage(app_.get_footer(), helpOf(app_))); }; },
+        "Print the man page");
+    app_.add_flag_callback(
+        "--completion", [this] { action_ = [this] { fmt::print("{}", bashCompletion(helpOf(app_))); }; },
+        "Print the completion script for bash");
     app_.require_subcommand(0, 1);
     app_.footer(
         "A SOURCE is a .lua script, a .json function, a data pack as a folder, .zip or .jar, or a saved world; later\n"
-        "ones override earlier ones. With no source and no --game, commands use the built-in desert.");
+        "ones override earlier ones. With no source and no --game, commands use the built-in desert. Those that only "
+        "sample\n"
+        "also take a .so from 'tuff compile'.");
     addEval();
     addChunk();
     addBiome();
@@ -86,6 +121,7 @@ class CommandLine {
     addCommand("repl", "Try expressions at a prompt", repl_, replCommand);
     addExport();
     addCheck();
+    addCompile();
   }
 
   int run(int argc, char** argv) {
@@ -165,9 +201,8 @@ class CommandLine {
 
   void addChunk() {
     CLI::App& command = addCommand("chunk", "Print a chunk's columns as runs of blocks", chunk_, chunkCommand);
-    addChoice(command, "--stage", chunk_.stage,
-              {{"solid", std::nullopt}, {"noise", frontend::Reach::Noise}, {"surface", frontend::Reach::Surface}},
-              "Solid blocks alone; with fluids and veins; or with the surface too (default: solid)");
+    addStage(command, chunk_.stage,
+             "Solid blocks alone; with fluids and veins; or with the surface too (default: solid)");
     addNumbers(
         command, "--at", "CX,CZ", -kCoordinateLimit,
         [this](Numbers at) { std::tie(chunk_.x, chunk_.z) = std::pair(at[0], at[1]); }, "The chunk (default: 0,0)");
@@ -259,11 +294,7 @@ class CommandLine {
   void addExport() {
     CLI::App& command =
         addCommand("export", "Write a data pack for a game version, or turn one into Lua", export_, exportCommand);
-    command
-        .add_option_function<std::string>(
-            "-o,--output", [this](const std::string& path) { export_.output = path; }, "A folder, a .zip or a .lua")
-        ->required()
-        ->type_name("PATH");
+    addOutput(command, export_.output, "A folder, a .zip or a .lua");
     command.add_option("--id", export_.id, "The id for a source that is one function (default: tuff:main)")
         ->type_name("ID");
     command.add_option("--from", export_.from, "The game that the sources are for, if --game is another")
@@ -274,6 +305,22 @@ class CommandLine {
     CLI::App& command = addCommand("check", "Report every error and surprise in the sources", check_, checkCommand);
     command.add_flag("--json", check_.json, "Print the report as JSON");
     command.add_option("--which", check_.which, "Only show which packs and overlays define an id")->type_name("ID");
+  }
+
+  void addCompile() {
+    CLI::App& command = addCommand("compile", "Write a world as a library with a C header", compile_, compileCommand);
+    addOutput(command, compile_.output, "A .so or a .a");
+    command.add_option("--prefix", compile_.prefix, "NAME_open opens the world (default: tuff_compiled)")
+        ->type_name("NAME");
+    command.add_option("--target", compile_.target, "Default: this machine")
+        ->type_name("x86_64-linux-gnu|aarch64-linux-gnu");
+    addStage(command, compile_.stage, "The last stage to include (default: surface)");
+    command.add_option("--with", compile_.others, "A further function to sample; may be repeated")
+        ->type_name("NAME")
+        ->allow_extra_args(false);
+    command.get_option("--cpu")->description("The levels to carry kernels for (default: x86-64,x86-64-v3,x86-64-v4)");
+    command.get_option("--seed")->each(
+        [](const std::string&) { throw CLI::ValidationError("a library takes its seed when it runs"); });
   }
 
   CLI::App app_{"Tuff compiles terrain from Lua or Minecraft data packs to vector code.", "tuff"};
@@ -291,6 +338,7 @@ class CommandLine {
   ReplOptions repl_;
   ExportOptions export_;
   CheckOptions check_;
+  CompileOptions compile_;
 };
 
 }  // namespace

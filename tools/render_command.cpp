@@ -30,16 +30,14 @@ void renderCommand(const CommonOptions& common, const RenderOptions& options) {
   if (options.y && options.layer == Layer::Height) throw UsageError("--y is for --layer terrain or biomes");
   const Stopwatch stopwatch;
   if (options.layer == Layer::Height) {
-    const Session session(common);
-    const Engine engine = session.compile(Goal::Solid);
-    ThreadSamplers samplers(engine, session.seed());
-    renderHeights(samplers, session.world(), options.map, [] {});
+    Session session(common, Query::Solid);
+    renderHeights(session.samplers(), session.world(), options.map, [] {});
   } else if (options.layer == Layer::Terrain) {
-    const WorldSession session(common, frontend::Reach::Surface);
-    renderTerrain(session.engine, session.seed, options.y, options.map, [] {});
+    const WorldSession session(common, Reach::Surface);
+    renderTerrain(*session.world, session.seed, options.y, options.map, [] {});
   } else {
-    const WorldSession session(common, frontend::Reach::Biomes);
-    const std::string legend = renderBiomes(session.engine, session.seed, options.y, options.map, [] {});
+    const WorldSession session(common, Reach::Biomes);
+    const std::string legend = renderBiomes(*session.world, session.seed, options.y, options.map, [] {});
     // The picture itself may be going there.
     if (!isDevice) printLegend(legend);
   }

@@ -6,9 +6,9 @@
 #include "frontend/lua_values.h"
 #include "ir/passes/fold.h"
 #include "ir/passes/markers.h"
+#include "runtime/seed.h"
 #include "tools/output_file.h"
 #include "tools/scripted_world.h"
-#include "tools/seed.h"
 #include "tools/stopwatch.h"
 #include "tools/terrain.h"
 
@@ -175,8 +175,8 @@ void ScriptHost::addWorlds() {
     CommonOptions options = options_;
     if (!lua_isnil(lua, 1)) options.world = {std::string(checkText(lua, 1))};
     if (!lua_isnil(lua, 1)) options.function = "final_density";
-    pushObject<ScriptedWorld>(lua, workspace_, options,
-                              checkText(lua, 2) == "noise" ? frontend::Reach::Noise : frontend::Reach::Surface, poll());
+    pushObject<ScriptedWorld>(lua, workspace_, options, checkText(lua, 2) == "noise" ? Reach::Noise : Reach::Surface,
+                              poll());
     ScriptedWorld& world = self<ScriptedWorld>(lua, -1);
     world.reseed(0);
     std::vector<std::string> blocks;

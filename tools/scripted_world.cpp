@@ -11,11 +11,9 @@ using frontend::InputError;
 /// Writes a chunk's columns to a box of the world's full height.
 void unpack(const Chunk& chunk, const Box& box, std::span<uint16_t> out) {
   forEachColumn({chunk.origin.x, kChunkWidth}, {chunk.origin.z, kChunkWidth}, [&](int32_t x, int32_t z) {
-    uint16_t* blocks = &out[box.columnOf(x, z) * box.y.size];
-    for (const Section& section : chunk.sections) {
-      const std::array<BlockId, kChunkWidth> column = section.column(columnInChunk(x, z));
-      blocks = std::ranges::transform(column, blocks, [](BlockId block) { return block + 1; }).out;
-    }
+    const std::span blocks = out.subspan(box.columnOf(x, z) * box.y.size, box.y.size);
+    chunk.unpackColumn(columnInChunk(x, z), blocks.data());
+    for (uint16_t& block : blocks) ++block;
   });
 }
 
@@ -34,7 +32,7 @@ void ScriptedWorld::chunks(int32_t chunkX, int32_t chunkZ, int32_t side, SampleA
   Box box = shape.chunks(chunkX, chunkZ, side, side);
   box.y.size = shape.height;
   SampleArray::Ids out = array.takeMemory<uint16_t>(box.columns(), box.y.size);
-  engine_.prepareForChunks();
+  engine_.prepareForChunks(/*includesRules=*/false);
   constexpr int32_t kTogether = Generator::kUsualSide;
   const int32_t across = (side + kTogether - 1) / kTogether;
   tbb::parallel_for(0, across * across, [&](int32_t square) {

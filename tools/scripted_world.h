@@ -9,7 +9,7 @@ namespace tuff::tools {
 /// A world as a script generates it, on all cores.
 class ScriptedWorld {
  public:
-  ScriptedWorld(frontend::Workspace& workspace, const CommonOptions& options, frontend::Reach reach, Poll poll)
+  ScriptedWorld(frontend::Workspace& workspace, const CommonOptions& options, Reach reach, Poll poll)
       : engine_(compileWorld(workspace, options, reach)), poll_(std::move(poll)) {}
 
   const WorldRecipe& recipe() const { return engine_.recipe(); }

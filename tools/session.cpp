@@ -2,18 +2,33 @@
 
 #include <fmt/format.h>
 
-#include "tools/seed.h"
-
-namespace tuff {
-std::optional<std::string_view> exampleFile(std::string_view path);
-}
+#include "runtime/seed.h"
+#include "tools/library_world.h"
+#include "tools/project_files.h"
 
 namespace tuff::tools {
+namespace {
+
+/// Null unless the source is a compiled library.
+std::unique_ptr<WorldSource> openIfLibrary(const CommonOptions& options, Reach reach) {
+  const std::vector<std::filesystem::path>& paths = options.sources.paths;
+  if (paths.size() != 1 || !frontend::isCompiledLibrary(paths[0])) return nullptr;
+  const auto& [settings, dimension, preset] = options.world;
+  if (options.sources.game || settings || dimension || preset || options.backend != Backend::Jit ||
+      !options.cpu.empty() || !options.optimise) {
+    throw UsageError(
+        "a library's world and kernels were chosen when it was compiled, so it takes none of --game, --settings, "
+        "--dimension, --preset, --backend, --cpu and --no-optimise");
+  }
+  return openLibrary(paths[0], reach, options.function);
+}
+
+}  // namespace
 
 std::unique_ptr<frontend::Workspace> openWorkspace(const frontend::Sources& sources) {
   auto workspace = std::make_unique<frontend::Workspace>(sources);
   if (sources.paths.empty() && !sources.game) {
-    workspace->runScript(std::string(exampleFile("desert.lua").value_or("")), "built-in desert");
+    workspace->runScript(std::string(projectFile("examples/desert.lua").value_or("")), "built-in desert");
   }
   return workspace;
 }
@@ -33,23 +48,42 @@ EngineOptions engineOptions(const CommonOptions& options, Goal goal) {
   return engine;
 }
 
-Session::Session(const CommonOptions& options, frontend::View view)
-    : options_(options),
-      seed_(parseSeed(options.seed)),
-      workspace_(openWorkspace(options.sources)),
-      world_(workspace_->world(options.world)) {
-  frontend::LoweredFunction lowered = workspace_->lower(world_, options.function, {view});
+ir::Graph lowerSelected(frontend::Workspace& workspace, const frontend::World& world, const CommonOptions& options,
+                        frontend::View view) {
+  frontend::LoweredFunction lowered = workspace.lower(world, options.function, {view});
   printWarnings(lowered.warnings);
-  function_ = std::move(lowered.graph);
+  return std::move(lowered.graph);
 }
 
-WorldEngine compileWorld(frontend::Workspace& workspace, const CommonOptions& options, frontend::Reach reach) {
+Session::Session(const CommonOptions& options, Query query) : library_(openIfLibrary(options, Reach::Solid)) {
+  const int64_t seed = parseSeed(options.seed);
+  if (library_) {
+    const WorldFacts& facts = library_->facts();
+    world_ = {.shape = facts.shape,
+              .seaLevel = facts.seaLevel,
+              .defaultBlock = facts.blocks[facts.stone].name,
+              .defaultFluid = facts.blocks[facts.fluid].name};
+    samplers_.emplace([this, query, seed] { return library_->makeSampler(query, seed); });
+    return;
+  }
+  const std::unique_ptr<frontend::Workspace> workspace = openWorkspace(options.sources);
+  world_ = workspace->world(options.world);
+  const frontend::View view = query == Query::Points ? frontend::View::Point : frontend::View::Chunk;
+  samplers_.emplace(
+      engine_.emplace(lowerSelected(*workspace, world_, options, view), engineOptions(options, goalOf(query))), seed);
+  // These point into the workspace.
+  world_.settings = world_.dimension = std::nullopt;
+}
+
+WorldEngine compileWorld(frontend::Workspace& workspace, const CommonOptions& options, Reach reach) {
   frontend::WorldPlan plan = frontend::planWorld(workspace, workspace.world(options.world), reach, options.function);
   printWarnings(plan.warnings);
   return {std::move(plan), engineOptions(options, Goal::Points)};
 }
 
-WorldSession::WorldSession(const CommonOptions& options, frontend::Reach reach)
-    : seed(parseSeed(options.seed)), engine(compileWorld(*openWorkspace(options.sources), options, reach)) {}
+WorldSession::WorldSession(const CommonOptions& options, Reach reach)
+    : seed(parseSeed(options.seed)), world(openIfLibrary(options, reach)) {
+  if (!world) world = std::make_unique<WorldEngine>(compileWorld(*openWorkspace(options.sources), options, reach));
+}
 
 }  // namespace tuff::tools

@@ -7,9 +7,9 @@
 #include <stdexcept>
 #include <string>
 
+#include "engine/engine.h"
+#include "engine/world_engine.h"
 #include "frontend/workspace.h"
-#include "tools/engine.h"
-#include "tools/world_engine.h"
 
 namespace tuff::tools {
 
@@ -34,44 +34,59 @@ std::unique_ptr<frontend::Workspace> openWorkspace(const frontend::Sources& sour
 void printWarnings(std::span<const frontend::Diagnostic> warnings);
 EngineOptions engineOptions(const CommonOptions& options, Goal goal);
 
-WorldEngine compileWorld(frontend::Workspace& workspace, const CommonOptions& options, frontend::Reach reach);
+/// The function that the options select. Prints its warnings.
+ir::Graph lowerSelected(frontend::Workspace& workspace, const frontend::World& world, const CommonOptions& options,
+                        frontend::View view);
+WorldEngine compileWorld(frontend::Workspace& workspace, const CommonOptions& options, Reach reach);
 
-/// The one function that the options select.
+/// Makes each thread a part of its own when it first asks.
+template <class Part>
+class PerThread {
+ public:
+  explicit PerThread(std::function<std::unique_ptr<Part>()> make) : parts_(std::move(make)) {}
+
+  Part& local() { return *parts_.local(); }
+
+ private:
+  tbb::enumerable_thread_specific<std::unique_ptr<Part>> parts_;
+};
+
+struct ThreadSamplers : PerThread<Sampler> {
+  using PerThread::PerThread;
+  ThreadSamplers(const Engine& engine, int64_t seed)
+      : PerThread([&engine, seed] { return engine.makeSampler(seed); }) {}
+};
+struct ThreadGenerators : PerThread<ChunkSource> {
+  ThreadGenerators(const WorldSource& world, int64_t seed)
+      : PerThread([&world, seed] { return world.makeGenerator(seed); }) {}
+};
+struct ThreadBiomeFinders : PerThread<BiomeFinder> {
+  ThreadBiomeFinders(const WorldSource& world, int64_t seed)
+      : PerThread([&world, seed] { return std::make_unique<BiomeFinder>(world, seed); }) {}
+};
+
+/// The one function that the options select, of sources or of a compiled library, ready for one kind of query.
 class Session {
  public:
-  explicit Session(const CommonOptions& options, frontend::View view = frontend::View::Chunk);
+  Session(const CommonOptions& options, Query query);
 
   const frontend::World& world() const { return world_; }
-  const ir::Graph& function() const { return function_; }
-  int64_t seed() const { return seed_; }
-
-  Engine compile(Goal goal) const { return {function_, engineOptions(options_, goal)}; }
+  bool cameFromCache() const { return !engine_ || engine_->cameFromCache(); }
+  ThreadSamplers& samplers() { return *samplers_; }
 
  private:
-  CommonOptions options_;
-  int64_t seed_;
-  std::unique_ptr<frontend::Workspace> workspace_;
   frontend::World world_;
-  ir::Graph function_;
+  std::optional<Engine> engine_;
+  std::unique_ptr<WorldSource> library_;
+  std::optional<ThreadSamplers> samplers_;
 };
 
-/// The world that the options select.
+/// The world that the options select, likewise.
 struct WorldSession {
-  WorldSession(const CommonOptions& options, frontend::Reach reach);
+  WorldSession(const CommonOptions& options, Reach reach);
 
   int64_t seed;
-  WorldEngine engine;
-};
-
-/// Makes each thread a sampler of its own when it first asks.
-class ThreadSamplers {
- public:
-  ThreadSamplers(const Engine& engine, int64_t seed)
-      : samplers_([&engine, seed] { return engine.makeSampler(seed); }) {}
-  Sampler& local() { return *samplers_.local(); }
-
- private:
-  tbb::enumerable_thread_specific<std::unique_ptr<Sampler>> samplers_;
+  std::unique_ptr<WorldSource> world;
 };
 
 }  // namespace tuff::tools

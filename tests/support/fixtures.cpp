@@ -68,31 +68,31 @@ Loaded loadLua(const std::string& script, frontend::View view) {
 }
 Loaded loadJson(const std::string& json) { return load({{{TempFolder().write("f.json", json)}}}); }
 
-tools::Engine interpreted(const ir::Graph& graph) { return {graph, {.backend = tools::Backend::Interpreter}}; }
+Engine interpreted(const ir::Graph& graph) { return {graph, {.backend = Backend::Interpreter}}; }
 
-tools::Engine compiled(const ir::Graph& graph, Goal goal, bool optimise) {
+Engine compiled(const ir::Graph& graph, Goal goal, bool optimise) {
   return {graph, {.pipeline = {.goal = goal, .optimise = optimise}}};
 }
 
-std::vector<double> pointsOf(const tools::Engine& engine, std::span<const Position> positions, int64_t seed) {
+std::vector<double> pointsOf(const Engine& engine, std::span<const Position> positions, int64_t seed) {
   std::vector<double> out(positions.size());
   engine.makeSampler(seed)->points(positions, out);
   return out;
 }
 
-std::vector<double> valuesOf(const tools::Engine& engine, const Box& box, int64_t seed) {
+std::vector<double> valuesOf(const Engine& engine, const Box& box, int64_t seed) {
   std::vector<double> out(box.volume());
   engine.makeSampler(seed)->values(box, out);
   return out;
 }
 
-std::vector<uint64_t> solidOf(const tools::Engine& engine, const Box& box, int64_t seed) {
+std::vector<uint64_t> solidOf(const Engine& engine, const Box& box, int64_t seed) {
   std::vector<uint64_t> out(box.columns() * box.wordsPerColumn(), ~uint64_t{0});
   engine.makeSampler(seed)->solid(box, out);
   return out;
 }
 
-std::vector<int32_t> heightsOf(const tools::Engine& engine, const Box& box, int64_t seed) {
+std::vector<int32_t> heightsOf(const Engine& engine, const Box& box, int64_t seed) {
   std::vector<int32_t> out(box.columns());
   engine.makeSampler(seed)->heights(box, out);
   return out;

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "engine/engine.h"
 #include "frontend/workspace.h"
-#include "tools/engine.h"
 
 namespace tuff::test {
 
@@ -69,13 +69,13 @@ Loaded load(const Selection& selection);
 Loaded loadLua(const std::string& script, frontend::View view = frontend::View::Chunk);
 Loaded loadJson(const std::string& json);
 
-tools::Engine interpreted(const ir::Graph& graph);
-tools::Engine compiled(const ir::Graph& graph, Goal goal, bool optimise = true);
+Engine interpreted(const ir::Graph& graph);
+Engine compiled(const ir::Graph& graph, Goal goal, bool optimise = true);
 
-std::vector<double> pointsOf(const tools::Engine& engine, std::span<const Position> positions, int64_t seed = 0);
-std::vector<double> valuesOf(const tools::Engine& engine, const Box& box, int64_t seed = 0);
-std::vector<uint64_t> solidOf(const tools::Engine& engine, const Box& box, int64_t seed = 0);
-std::vector<int32_t> heightsOf(const tools::Engine& engine, const Box& box, int64_t seed = 0);
+std::vector<double> pointsOf(const Engine& engine, std::span<const Position> positions, int64_t seed = 0);
+std::vector<double> valuesOf(const Engine& engine, const Box& box, int64_t seed = 0);
+std::vector<uint64_t> solidOf(const Engine& engine, const Box& box, int64_t seed = 0);
+std::vector<int32_t> heightsOf(const Engine& engine, const Box& box, int64_t seed = 0);
 /// By the interpreter.
 double valueAt(const Loaded& loaded, Position position = {});
 

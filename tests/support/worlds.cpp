@@ -4,20 +4,19 @@
 
 namespace tuff::test {
 
-frontend::WorldPlan planOf(const frontend::Sources& sources, const frontend::WorldChoice& choice,
-                           frontend::Reach reach) {
+frontend::WorldPlan planOf(const frontend::Sources& sources, const frontend::WorldChoice& choice, Reach reach) {
   frontend::Workspace workspace(sources);
   return frontend::planWorld(workspace, workspace.world(choice), reach);
 }
 
-frontend::WorldPlan planOfScript(const std::string& fields, frontend::Reach reach, const std::string& game) {
+frontend::WorldPlan planOfScript(const std::string& fields, Reach reach, const std::string& game) {
   const std::string script = "local df = require 'tuff' local rule = df.rule " +
                              (game.empty() ? "" : "df.game '" + game + "' ") + "return df.world { id = 't:w', " +
                              fields + " }";
   return planOf({{TempFolder().write("f.lua", script)}}, {}, reach);
 }
 
-std::vector<Chunk> chunksOf(const tools::WorldEngine& engine, int64_t seed, const Box& area) {
+std::vector<Chunk> chunksOf(const WorldEngine& engine, int64_t seed, const Box& area) {
   std::vector<Chunk> chunks;
   Generator(engine.recipe(), seed, engine.samplers(seed)).generate(area, [&](const Chunk& chunk) {
     chunks.push_back(chunk);
@@ -34,7 +33,7 @@ BlockNames namesIn(const Chunk& chunk, const WorldRecipe& world) {
   return names;
 }
 
-BlockNames generateNames(const tools::WorldEngine& engine, int64_t seed, int32_t chunkX, int32_t chunkZ) {
+BlockNames generateNames(const WorldEngine& engine, int64_t seed, int32_t chunkX, int32_t chunkZ) {
   return namesIn(chunksOf(engine, seed, engine.recipe().shape.chunks(chunkX, chunkZ)).at(0), engine.recipe());
 }
 

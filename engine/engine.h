@@ -7,7 +7,7 @@
 #include "ir/pipeline.h"
 #include "jit/compiled_program.h"
 
-namespace tuff::tools {
+namespace tuff {
 
 enum class Backend : uint8_t { Jit, Interpreter };
 
@@ -34,4 +34,4 @@ class Engine {
   std::unique_ptr<jit::CompiledProgram> compiled_;
 };
 
-}  // namespace tuff::tools
+}  // namespace tuff

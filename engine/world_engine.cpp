@@ -1,18 +1,21 @@
-#include "tools/world_engine.h"
+#include "engine/world_engine.h"
 
 #include <tbb/parallel_for.h>
 
 #include <atomic>
 
-namespace tuff::tools {
+namespace tuff {
 
 WorldEngine::WorldEngine(frontend::WorldPlan plan, EngineOptions options)
-    : plan_(std::move(plan)), options_(std::move(options)), slots_(plan_.functions.size()) {}
+    : RecipeWorld(std::move(plan.recipe)),
+      functions_(std::move(plan.functions)),
+      options_(std::move(options)),
+      slots_(functions_.size()) {}
 
 const Engine& WorldEngine::engineOf(FunctionId id) const {
   Slot& slot = slots_[id];
   std::call_once(slot.once, [&] {
-    const auto& [graph, goal] = plan_.functions[id];
+    const auto& [graph, goal] = functions_[id];
     EngineOptions options = options_;
     options.pipeline.goal = goal;
     // Compiling a constant would take longer than all its uses.
@@ -23,20 +26,20 @@ const Engine& WorldEngine::engineOf(FunctionId id) const {
 }
 
 bool WorldEngine::prepareForChunks(bool includesRules) const {
-  const std::optional<BiomeRecipe>& biomes = plan_.recipe.biomes;
+  const std::optional<BiomeRecipe>& biomes = recipe().biomes;
   std::vector<bool> isWanted(slots_.size(), true);
   if (biomes && biomes->kind != BiomeRecipe::Kind::Checkerboard) isWanted[biomes->climateAtPoints] = false;
-  if (const std::optional<SurfaceRecipe>& surface = plan_.recipe.surface) {
+  if (const std::optional<SurfaceRecipe>& surface = recipe().surface) {
     for (const SurfaceRecipe::Rule& rule : surface->rules) isWanted[rule.function] = includesRules;
   }
   std::atomic<bool> isCached = true;
   tbb::parallel_for(
       FunctionId{0}, slots_.size(),
       [&](FunctionId id) {
-        if (isWanted[id] && !engineOf(id).cameFromCache() && plan_.functions[id].graph.size() > 1) isCached = false;
+        if (isWanted[id] && !engineOf(id).cameFromCache() && functions_[id].graph.size() > 1) isCached = false;
       },
       tbb::simple_partitioner());
   return isCached;
 }
 
-}  // namespace tuff::tools
+}  // namespace tuff

@@ -1,9 +1,9 @@
-#include "tools/engine.h"
+#include "engine/engine.h"
 
 #include "ir/interpreter.h"
 #include "runtime/kernel_sampler.h"
 
-namespace tuff::tools {
+namespace tuff {
 
 Engine::Engine(ir::Graph function, const EngineOptions& options) : function_(std::move(function)) {
   if (options.backend == Backend::Interpreter) return;
@@ -17,4 +17,4 @@ std::unique_ptr<Sampler> Engine::makeSampler(int64_t seed) const {
   return std::make_unique<KernelSampler>(compiled_->program(), seed);
 }
 
-}  // namespace tuff::tools
+}  // namespace tuff

@@ -1,18 +1,18 @@
-#include "tools/seed.h"
+#include "runtime/seed.h"
 
 #include <charconv>
 #include <filesystem>
 
-#include "frontend/diagnostic.h"
+#include "runtime/check.h"
 #include "runtime/random.h"
 
-namespace tuff::tools {
+namespace tuff {
 
 int64_t parseSeed(std::string_view text) {
   constexpr std::string_view kBlanks = " \t\r\n";
   const size_t first = text.find_first_not_of(kBlanks);
   if (first == std::string_view::npos) {
-    throw frontend::InputError({}, "the seed is blank", "give a number or some text");
+    throw BadArgument("the seed is blank; give a number or some text");
   }
   text = text.substr(first, text.find_last_not_of(kBlanks) + 1 - first);
 
@@ -23,8 +23,8 @@ int64_t parseSeed(std::string_view text) {
   try {
     return javaHash(std::filesystem::path(text).u16string());
   } catch (const std::filesystem::filesystem_error&) {
-    throw frontend::InputError({}, "the seed is not UTF-8 text");
+    throw BadArgument("the seed is not UTF-8 text");
   }
 }
 
-}  // namespace tuff::tools
+}  // namespace tuff
