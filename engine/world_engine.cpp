@@ -4,6 +4,8 @@
 
 #include <atomic>
 
+#include "runtime/boundary.h"
+
 namespace tuff {
 
 WorldEngine::WorldEngine(frontend::WorldPlan plan, EngineOptions options)
@@ -15,6 +17,8 @@ WorldEngine::WorldEngine(frontend::WorldPlan plan, EngineOptions options)
 const Engine& WorldEngine::engineOf(FunctionId id) const {
   Slot& slot = slots_[id];
   std::call_once(slot.once, [&] {
+    // Constants are folded here, perhaps on a thread that has a host's settings.
+    const DefaultArithmetic arithmetic;
     const auto& [graph, goal] = functions_[id];
     EngineOptions options = options_;
     options.pipeline.goal = goal;

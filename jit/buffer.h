@@ -58,8 +58,8 @@ struct LaneHull {
     const Variable high(-infinity);
     rows.function().forEachRow(rows, [&](const Value& row) {
       const Value value = load(row);
-      low.set(lesser(*low, value));
-      high.set(greater(*high, lesser(infinity, value)));
+      low.set(lesser(value, *low));
+      high.set(greater(*high, lesser(value, infinity)));
     });
     least = *low;
     greatest = *high;

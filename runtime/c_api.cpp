@@ -15,6 +15,10 @@ tuff_status forward(Handle* handle, Member member, tuff_error* error, Argument..
 
 [[gnu::weak]] uint32_t tuff_api_version() { return TUFF_API_VERSION; }
 
+[[gnu::weak]] tuff_status tuff_prepare(const tuff_world* world, tuff_error* error) {
+  return forward(world, &tuff_world::prepare, error);
+}
+
 [[gnu::weak]] void tuff_close(tuff_world* world) {
   if (world != nullptr) world->close();
 }

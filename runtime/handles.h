@@ -12,6 +12,7 @@
 struct tuff_world {
   virtual void close() noexcept = 0;
   virtual const tuff_info* describe() const noexcept = 0;
+  virtual tuff_status prepare(tuff_error* error) const noexcept = 0;
   virtual tuff_status seed(int64_t seed, tuff_sampler** sampler, tuff_error* error) const noexcept = 0;
 
  protected:

@@ -27,6 +27,9 @@ class WorldHandle final : public tuff_world {
 
   void close() noexcept override { delete this; }
   const tuff_info* describe() const noexcept override { return &info_; }
+  tuff_status prepare(tuff_error* error) const noexcept override {
+    return guarded(error, [&] { world_->prepareForChunks(/*includesRules=*/true); });
+  }
   tuff_status seed(int64_t seed, tuff_sampler** sampler, tuff_error* error) const noexcept override {
     return guarded(error, [&] {
       required(sampler, "sampler") = nullptr;

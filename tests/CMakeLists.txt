@@ -4,9 +4,9 @@ include(GoogleTest)
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 add_executable(tuff_tests ${sources})
 target_link_libraries(tuff_tests PRIVATE
-  tuff_tools GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json PkgConfig::ZIP PNG::PNG)
+  tuff_tools tuff_library GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json PkgConfig::MD PkgConfig::ZIP PNG::PNG)
 target_compile_definitions(tuff_tests PRIVATE
-  TUFF_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TUFF_PROGRAM="$<TARGET_FILE:tuff>")
+  TUFF_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TUFF_BUILD_DIR="${PROJECT_BINARY_DIR}" TUFF_PROGRAM="$<TARGET_FILE:tuff>")
 target_compile_options(tuff_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 add_dependencies(tuff_tests tuff)
 gtest_discover_tests(tuff_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)

@@ -22,29 +22,14 @@ INSTANTIATE_TEST_SUITE_P(, BothBackends, testing::Values(Backend::Jit, Backend::
 
 TEST_P(BothBackends, GiveTheGamesChunks) {
   REQUIRE_SHARED();
-  // Two biomes are equally near there, and the game's choice depends on what it looked up before.
-  const std::map<std::string, size_t> tied{{"surface_overworld_0_7_4", 14}, {"surface_overworld_13579_-6_11", 56}};
   std::map<std::string, std::unique_ptr<WorldEngine>> engines;
-  int count = 0;
-  for (const fs::path& file : fs::directory_iterator(kShared / "game-values/chunks")) {
-    const std::string name = file.stem();
-    std::string spaced = name;
-    std::ranges::replace(spaced, '_', ' ');
-    std::string stage;
-    std::string settings;
-    int64_t seed = 0;
-    Position at;
-    std::istringstream(spaced) >> stage >> settings >> seed >> at.x >> at.z;
+  for (const auto& [stage, settings, seed, at, blocks, tied] : gameChunks()) {
     std::unique_ptr<WorldEngine>& engine = engines[stage + settings];
     if (!engine)
       engine =
           std::make_unique<WorldEngine>(engineOf("26.2", settings, stage == "noise" ? Reach::Noise : Reach::Surface));
-    EXPECT_EQ(countDifferences(generateNames(*engine, seed, at.x, at.z), namesInRuns(frontend::readFile(file))),
-              tied.contains(name) ? tied.at(name) : 0)
-        << name;
-    ++count;
+    EXPECT_EQ(countDifferences(generateNames(*engine, seed, at.x, at.z), blocks), tied) << stage << settings << at.x;
   }
-  EXPECT_EQ(count, 22);
 }
 
 TEST_P(BothBackends, GiveTheGamesClimateAndBiomes) {

@@ -121,6 +121,8 @@ uint32_t tuff_api_version(void);
 
 /// Loads the sources. Each kernel is compiled when it is first needed.
 tuff_status tuff_open(const tuff_options* options, tuff_world** world, tuff_error* error);
+/// Compiles now, on all cores, what chunks would otherwise wait for. A compiled library has nothing left to do.
+tuff_status tuff_prepare(const tuff_world* world, tuff_error* error);
 /// Its samplers stay usable. Null is allowed.
 void tuff_close(tuff_world* world);
 const tuff_info* tuff_describe(const tuff_world* world);

@@ -133,6 +133,7 @@ class World {
   tuff_world* get() const { return handle_.get(); }
   const tuff_info& info() const { return *tuff_describe(get()); }
 
+  void prepare() const { call(tuff_prepare, get()); }
   Sampler seed(int64_t seed) const {
     tuff_sampler* sampler = nullptr;
     call(tuff_seed, get(), seed, &sampler);

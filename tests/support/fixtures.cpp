@@ -141,4 +141,10 @@ Outcome runTuff(std::vector<std::string> arguments, const std::string& input, co
   return run(arguments, input, cache);
 }
 
+std::string outputOf(const std::vector<std::string>& command) {
+  const Outcome outcome = run(command);
+  EXPECT_EQ(outcome.status, 0) << testing::PrintToString(command) << "\n" << outcome.out << outcome.err;
+  return outcome.out;
+}
+
 }  // namespace tuff::test

@@ -17,6 +17,7 @@ namespace tuff::test {
 namespace fs = std::filesystem;
 
 const fs::path kSourceFolder = TUFF_SOURCE_DIR;
+const std::string kDesert = kSourceFolder / "examples/desert.lua";
 /// The game's data and values, real packs and a reference evaluator, none of which may be part of the project.
 const fs::path kShared = kSourceFolder.parent_path() / "shared";
 
@@ -100,6 +101,8 @@ struct Outcome {
 
 /// Runs a program, without a shell, and with a cache folder of its own unless one is given.
 Outcome run(const std::vector<std::string>& command, const std::string& input = "", const fs::path& cache = {});
+/// Its standard output. The test fails if it does.
+std::string outputOf(const std::vector<std::string>& command);
 Outcome runTuff(std::vector<std::string> arguments, const std::string& input = "", const fs::path& cache = {});
 
 }  // namespace tuff::test

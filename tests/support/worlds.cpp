@@ -53,4 +53,18 @@ size_t countDifferences(const BlockNames& a, const BlockNames& b) {
   return count;
 }
 
+std::vector<GameChunk> gameChunks() {
+  std::map<std::string, size_t> tied{{"surface_overworld_0_7_4", 14}, {"surface_overworld_13579_-6_11", 56}};
+  std::vector<GameChunk> chunks;
+  for (const fs::path& file : fs::directory_iterator(kShared / "game-values/chunks")) {
+    std::string name = file.stem();
+    GameChunk& chunk =
+        chunks.emplace_back(GameChunk{.blocks = namesInRuns(frontend::readFile(file)), .tied = tied[name]});
+    std::ranges::replace(name, '_', ' ');
+    std::istringstream(name) >> chunk.stage >> chunk.settings >> chunk.seed >> chunk.at.x >> chunk.at.z;
+  }
+  EXPECT_EQ(chunks.size(), 22);
+  return chunks;
+}
+
 }  // namespace tuff::test

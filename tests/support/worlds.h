@@ -21,4 +21,16 @@ BlockNames namesInRuns(const std::string& text);
 /// The number of places at which they differ. Any that only one of them has count too.
 size_t countDifferences(const BlockNames& a, const BlockNames& b);
 
+/// A chunk that game 26.2 generated.
+struct GameChunk {
+  std::string stage;
+  std::string settings;
+  int64_t seed = 0;
+  Position at;
+  BlockNames blocks;
+  /// The blocks where two biomes are equally near, and the game's choice depends on what it looked up before.
+  size_t tied = 0;
+};
+std::vector<GameChunk> gameChunks();
+
 }  // namespace tuff::test
