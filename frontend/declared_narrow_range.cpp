@@ -172,6 +172,9 @@ Interval ofNode(const SourceNode& node, std::span<const Interval> in, Noises& no
     case EndOuterIslands: return {toF32(ir::kIslandsLowest), toF32(ir::kIslandsHighest)};
     case DistanceToPoint: return {0, kNarrowInfinity};
     case BlendAlpha: return {0, 1};
+    case Library: return {toF32(numbers[0]), toF32(numbers[1])};
+    case Term:
+    case Derivative:
     case BlendOffset:
     case Beardifier: return kAnyFloat;
     case Gradient: return hull({toF32(numbers[3]), toF32(numbers[4])});

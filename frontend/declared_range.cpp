@@ -117,6 +117,9 @@ Declared declaredRange(const SourceNode& node, std::span<const Declared> operand
     case EndIslands: return {ir::kIslandsLowest, ir::kIslandsHighest};
     case BlendAlpha: return {1, 1};
     case BlendOffset: return {0, 0};
+    case Library: return {numbers[0], numbers[1]};
+    case Term:
+    case Derivative:
     case BlockX:
     case BlockZ:
     case Sqrt:

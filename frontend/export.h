@@ -43,4 +43,7 @@ struct ExportedScript {
 
 ExportedScript exportScript(Workspace& workspace, const ExportSubject& subject);
 
+/// Throws `InputError`, naming each use of the library that no game can express.
+void refuseLibraryFunctions(const CanonicalGraph& graph);
+
 }  // namespace tuff::frontend

@@ -160,6 +160,7 @@ class PackWriter {
         add(name, workspace_.select(world_, name));
     }
     functions.graph = workspace_.gather(roots);
+    refuseLibraryFunctions(functions.graph);
     if (upgradesWorld_) upgradeRouter(functions, world_);
     return functions;
   }
@@ -236,6 +237,26 @@ class PackWriter {
 
 ExportedPack exportPack(Workspace& workspace, const ExportSubject& subject, int format) {
   return PackWriter(workspace, subject, format).write();
+}
+
+void refuseLibraryFunctions(const CanonicalGraph& graph) {
+  std::vector<bool> isAuthors(graph.nodes.size());
+  for (SourceId root : graph.roots) isAuthors[root] = true;
+  std::vector<Diagnostic> faults;
+  for (size_t id = graph.nodes.size(); id-- > 0;) {
+    const SourceNode& node = graph.nodes[id];
+    if (!isAuthors[id]) continue;
+    if (node.type == FunctionType::Library || node.type == FunctionType::Derivative ||
+        node.type == FunctionType::Term) {
+      faults.push_back({node.location,
+                        fmt::format("no game can express {}", node.type == FunctionType::Library ? node.name : "this"),
+                        "'tuff compile' can ship it; for a data pack, use df.noise and the game's other types"});
+      continue;
+    }
+    for (SourceId operand : node.operands) isAuthors[operand] = true;
+  }
+  std::ranges::reverse(faults);
+  if (!faults.empty()) throw InputError(faults);
 }
 
 }  // namespace tuff::frontend

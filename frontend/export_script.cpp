@@ -246,6 +246,7 @@ ExportedScript exportScript(Workspace& workspace, const ExportSubject& subject) 
   for (const std::string& name : names)
     roots.push_back(subject.function ? *subject.function : workspace.select(world, name));
   const CanonicalGraph& graph = script.functions.graph = workspace.gather(roots);
+  refuseLibraryFunctions(graph);
   const ScriptWriter writer(graph, game);
 
   std::string& text = script.text;

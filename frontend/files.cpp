@@ -188,11 +188,11 @@ std::string extensionOf(const fs::path& path) {
   return extension;
 }
 
-std::string readFile(const fs::path& path) {
+std::string readFile(const fs::path& path, size_t maxBytes) {
   std::error_code error;
   const uintmax_t size = fs::file_size(path, error);
   if (error) throw InputError(locationOfFile(path), "cannot read the file: " + error.message());
-  checkSize(size, kMaxFileBytes, path);
+  checkSize(size, maxBytes, path);
   std::string bytes(size, '\0');
   if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
     throw InputError(locationOfFile(path), fmt::format("cannot read the file: {}", std::strerror(errno)));

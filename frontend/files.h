@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "frontend/input_limits.h"
+
 namespace tuff::frontend {
 
 /// The files of a pack or of the game, by their paths below the folder that holds `data`.
@@ -32,6 +34,6 @@ class Files {
 std::string extensionOf(const std::filesystem::path& path);
 
 /// Throws `InputError` if the file cannot be read or is too large.
-std::string readFile(const std::filesystem::path& path);
+std::string readFile(const std::filesystem::path& path, size_t maxBytes = kMaxFileBytes);
 
 }  // namespace tuff::frontend

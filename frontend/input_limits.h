@@ -25,6 +25,10 @@ constexpr int kMaxScriptSeconds = 10;
 constexpr size_t kMaxRuleParts = 100'000;
 /// Kinds of block, and of biome, in one world.
 constexpr size_t kMaxPalette = 10'000;
+/// For all the height images that are loaded, and for the file of each.
+constexpr size_t kMaxImageSamples = size_t{1} << 27;
+constexpr size_t kMaxImageBytes = size_t{1} << 30;
+constexpr float kMaxImageSample = 1e30F;
 /// `find_top_surface` in the density of another: each level multiplies the work.
 constexpr int kMaxSearchNesting = 3;
 

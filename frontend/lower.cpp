@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "frontend/input_limits.h"
+#include "ir/passes/derivative.h"
 
 namespace tuff::frontend {
 
@@ -54,19 +55,58 @@ void Lowering::attempt(Task task) {
                      "nest fewer of interpolated, slice, df.at and warps");
   }
   const Place& place = places_[task.second];
-  if (node.type == FunctionType::Beardifier && subject_.question.takesBeardifier) {
-    values_[task] = input(place.mode == Mode::Volume && isOwnBlock(place) ? 0 : 1).to(type_);
-    return;
-  }
   const size_t waiting = pending_.size();
   std::vector<Value> in(node.operands.size());
-  for (size_t i = 0; i < in.size(); ++i) {
+  for (size_t i = 0; i < in.size() && node.type != FunctionType::Derivative; ++i) {
     if (const std::optional<Place> below = placeOfOperand(task.first, i, place))
       in[i] = elsewhere(node.operands[i], *below);
   }
   if (pending_.size() > waiting) return;
-  const Value value = lowerNode(task.first, place, in);
+  const Value value = lowerAny(task.first, place, in);
   if (pending_.size() == waiting) values_[task] = value;
+}
+
+Value Lowering::lowerAny(SourceId id, const Place& place, Operands in) {
+  const SourceNode& node = subject_.graph.nodes[id];
+  switch (node.type) {
+    case FunctionType::Term: return term(node, place, in);
+    case FunctionType::Library: return in[0].to(type_);
+    case FunctionType::Derivative: return derivative(id, place);
+    case FunctionType::Beardifier:
+      if (!subject_.question.takesBeardifier) return constant(0);
+      return input(place.mode == Mode::Volume && isOwnBlock(place) ? 0 : 1).to(type_);
+    default: return lowerNode(id, place, in);
+  }
+}
+
+Value Lowering::term(const SourceNode& node, const Place& place, Operands in) {
+  const auto op = static_cast<Op>(node.numbers[kTermOp]);
+  const auto type = static_cast<Type>(node.numbers[kTermType]);
+  ir::Tables& tables = builder_.graph().tables();
+  switch (op) {
+    case Op::Constant: return builder_.constant(node.numbers[kTermConstant], type);
+    case Op::X: return place.at[0];
+    case Op::Y: return place.at[1];
+    case Op::Z: return place.at[2];
+    case Op::Convert: return in[0].to(type);
+    case Op::Seed:
+      return builder_.make(op, type, {}, tables.stacks.intern({.name = node.name, .seeding = {{}}, .layers = {{}}}));
+    case Op::Lookup: return builder_.make(op, type, in, tables.images.intern(subject_.noises.image(node.name)));
+    default: return builder_.make(op, type, in);
+  }
+}
+
+Value Lowering::derivative(SourceId id, const Place& place) {
+  const SourceNode& node = subject_.graph.nodes[id];
+  Place bare{Mode::Bare, place.at};
+  // A marker of its own tells this coordinate from any other that has the same value.
+  Value& variable = bare.at[static_cast<size_t>(node.numbers[0])];
+  variable = builder_.make(Op::Cache, Type::F64, {variable}, 1 + static_cast<uint64_t>(node.numbers[0]));
+  const std::optional<Value> slope = ir::differentiate(builder_, elsewhere(node.operands[0], bare), variable);
+  if (!slope)
+    throw InputError(node.location, "the game's noise has no second derivative here",
+                     "use a noise of tuff.noise, or take a difference with df.at");
+  return *slope;
 }
 
 Value Lowering::elsewhere(SourceId id, const Place& place) {
@@ -88,8 +128,7 @@ Value Lowering::lowerCommon(const SourceNode& node, Operands in) {
     case BlendDensity: return in[0];
     case Constant: return constant(numbers[0]);
     case BlendAlpha: return constant(1);
-    case BlendOffset:
-    case Beardifier: return constant(0);
+    case BlendOffset: return constant(0);
     case Add: return in[0] + in[1];
     case Sqrt: return sqrt(in[0]);
     case Abs: return abs(in[0]);

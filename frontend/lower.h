@@ -80,6 +80,9 @@ class Lowering {
 
   uint64_t numberOf(const Place& place);
   void attempt(Task task);
+  ir::Value lowerAny(SourceId id, const Place& place, Operands in);
+  ir::Value term(const SourceNode& node, const Place& place, Operands in);
+  ir::Value derivative(SourceId id, const Place& place);
   ir::Value spline(std::span<const double> numbers, Operands in);
 
   ir::Type type_;

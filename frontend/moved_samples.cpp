@@ -35,7 +35,9 @@ class HeightReplacer : Sketch {
  private:
   std::optional<SourceId> replace(SourceNode node) {
     if (node.type == Reference) return node.operands[0];
-    if (node.type == FindTopSurface || node.type == Slice || node.type == At || node.type == Warp) return std::nullopt;
+    if (node.type == Derivative || node.type == FindTopSurface || node.type == Slice || node.type == At ||
+        node.type == Warp)
+      return std::nullopt;
     // `at` ignores markers, and what is left of one must still not count as a constant.
     if (node.type == FlatCache || node.type == Interpolated || node.type == Cache2d) {
       return add(CacheOnce, node.operands);

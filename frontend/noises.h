@@ -43,6 +43,7 @@ class Noises {
   enum class BlendedPart : uint8_t { Low, High, Selector };
   /// One of the three stacks of `old_blended_noise`, whose first layer has the given smear.
   NoiseStack blended(BlendedPart part, double smear) const;
+  const std::shared_ptr<Image>& image(const std::string& name) const { return resources_.images.at(name); }
   /// A single lattice, for simplex noise.
   static NoiseStack endIslands();
 

@@ -9,6 +9,7 @@
 
 #include "frontend/files.h"
 #include "frontend/json.h"
+#include "runtime/program.h"
 
 namespace tuff::frontend {
 
@@ -82,6 +83,9 @@ class Resources {
 
   /// Warnings of the user's folders that it passes over, because they are misspelt or misplaced.
   std::vector<Diagnostic> strayFolders() const;
+
+  /// Those that scripts have loaded.
+  std::map<std::string, std::shared_ptr<Image>> images;
 
  private:
   struct Layer {

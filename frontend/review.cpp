@@ -24,7 +24,8 @@ bool usesY(const SourceNode& node, std::span<const ir::Axes> operands) {
 }
 
 Nesting reachOfOperand(const SourceNode& node, size_t operand, const Nesting& own) {
-  if (node.type == FlatCache || (node.type == At && operand == 0)) return {.searchDepth = own.searchDepth};
+  if (node.type == FlatCache || node.type == Derivative || (node.type == At && operand == 0))
+    return {.searchDepth = own.searchDepth};
   if (node.type == Warp && operand == 0) return {.withFreeY = own.withFreeY, .searchDepth = own.searchDepth};
   if (node.type == FindTopSurface && operand == 0) return {.withFreeY = true, .searchDepth = own.searchDepth + 1};
   return {false, own.withFreeY, own.belowInterpolated || (node.type == Interpolated && own.withFreeY), own.searchDepth};

@@ -11,6 +11,7 @@
 #include "frontend/lua_values.h"
 #include "frontend/resource_id.h"
 #include "frontend/schema.h"
+#include "frontend/term_bindings.h"
 #include "frontend/world.h"
 
 namespace tuff::frontend {
@@ -67,6 +68,13 @@ ResourceKind kindNamed(std::string_view name) {
 
 }  // namespace
 
+void requireRoom(const SourceGraph& graph, const ScriptOptions& options) {
+  if (!options.isTrusted && graph.size() > kMaxNodes) {
+    throw InputError({}, fmt::format("the script builds more than {} nodes", kMaxNodes),
+                     "if you trust the script, --trust lifts its limits");
+  }
+}
+
 Script::Script(const ScriptTarget& target, const ScriptOptions& options)
     : target_(target), options_(options), layer_(target.resources.addDefinitions()), state_(options.limits) {
   openSandbox(state_, options.moduleFolder, options.isTrusted, options.hostLog);
@@ -84,6 +92,7 @@ Script::Script(const ScriptTarget& target, const ScriptOptions& options)
     return 1;
   });
   state_.addFunction("router_fields", [](lua_State* lua) { return pushList(lua, routerFieldNames()); });
+  addTermFunctions(state_, target_, options_);
   state_.addFunction("fields", fields);
   state_.addFunction("framed", framed);
   state_.addFunction("where", where);
@@ -219,10 +228,7 @@ SourceId Script::buildCustom(int builder, const JsonCursor& object) {
 }
 
 int Script::pushRead(lua_State* lua, const JsonCursor& value) {
-  if (!options_.isTrusted && target_.graph.size() > kMaxNodes) {
-    throw InputError({}, fmt::format("the script builds more than {} nodes", kMaxNodes),
-                     "if you trust the script, --trust lifts its limits");
-  }
+  requireRoom(target_.graph, options_);
   pushFunction(lua, target_.reader.read(value));
   return 1;
 }

@@ -45,6 +45,9 @@ struct ScriptOptions {
   std::function<void(std::string_view)> hostLog;
 };
 
+/// Throws `InputError` if a script may build no more nodes.
+void requireRoom(const SourceGraph& graph, const ScriptOptions& options);
+
 /// Its members throw `InputError`.
 class Script {
  public:

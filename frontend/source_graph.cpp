@@ -8,6 +8,7 @@ ir::Axes ownAxes(const SourceNode& node) {
   switch (node.type) {
     case Noise:
     case ShiftedNoise: return (node.numbers[0] != 0 ? ir::kAxesXZ : 0) | (node.numbers[1] != 0 ? ir::kAxisY : 0);
+    case Term: return ir::infoOf(static_cast<ir::Op>(node.numbers[kTermOp])).axes;
     case BlockX: return ir::kAxisX;
     case YClampedGradient: return ir::kAxisY;
     case BlockZ: return ir::kAxisZ;

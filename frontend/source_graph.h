@@ -27,10 +27,16 @@ enum class FunctionType : uint8_t {
   EndOuterIslands,
   // The game has none of these, and only scripts can build them.
   BlockX, BlockZ, At, Warp,
+  // Nor these, which the library is built of. A term is one op of the IR, and its numbers are in `TermNumber`'s order.
+  // Only terms, `At` and `Library` use one. `Library` makes a function of it, and has the name that the author called
+  // and the ends of its range. The number of a `Derivative` is its axis.
+  Term, Library, Derivative,
   // Stands for what could not be read. Its number is that of its fault.
   Invalid,
 };
 // clang-format on
+
+enum TermNumber : uint8_t { kTermOp, kTermType, kTermConstant };
 
 using SourceId = uint32_t;
 
@@ -42,7 +48,7 @@ struct SourceNode {
   /// A reference gains its target when it is linked.
   std::vector<SourceId> operands;
   std::vector<double> numbers;
-  /// The id of a reference's target, or of a noise.
+  /// The id of a reference's target, of a noise or of a term's seed, or the path of its image.
   std::string name;
   Location location;
   /// Where the id of a noise was written, if that is known.
@@ -56,7 +62,10 @@ ir::Axes axesOf(const SourceNode& node, std::span<const ir::Axes> operands);
 bool readsY(const SourceNode& node);
 
 /// Whether the node's `name` is that of a noise.
-inline bool namesNoise(const SourceNode& node) { return node.type != FunctionType::Reference && !node.name.empty(); }
+inline bool namesNoise(const SourceNode& node) {
+  return node.type != FunctionType::Reference && node.type != FunctionType::Term &&
+         node.type != FunctionType::Library && !node.name.empty();
+}
 
 class SourceGraph {
  public:

@@ -53,7 +53,9 @@ std::optional<Game> releaseNamed(const std::string& name) try {
 
 }  // namespace
 
-bool isCompiledLibrary(const fs::path& path) { return extensionOf(path) == ".so" && fs::is_regular_file(path); }
+bool isCompiledLibrary(const fs::path& path) {
+  return (extensionOf(path) == ".so" || extensionOf(path.stem()) == ".so") && fs::is_regular_file(path);
+}
 
 OpenSources openSources(const Sources& sources) {
   OpenSources open;
@@ -62,6 +64,8 @@ OpenSources openSources(const Sources& sources) {
       throw InputError(locationOfFile(path), "a compiled library holds no functions to read",
                        "it serves eval, chunk, biome, locate, render and bench, as their only source");
     }
+    if (extensionOf(path) == ".a" && fs::is_regular_file(path))
+      throw InputError(locationOfFile(path), "a static library cannot be a source", "compile it to a .so");
     if (sources.texts.contains(path)) {
       open.sources.push_back({path, nullptr, false});
       continue;

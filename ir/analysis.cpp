@@ -79,6 +79,7 @@ Range rangeOf(const Graph& graph, const Node& node) {
     case Op::Spline:
       return toRange(bounds::ofSpline<Number>(tables.splines[node.attribute], operandBounds(graph, node)));
     case Op::Perlin: return rangeOfPerlin(graph, node);
+    case Op::Lookup: return {tables.images[node.attribute]->least, tables.images[node.attribute]->greatest, 0};
     case Op::EndIslands: return rangeOfIslands(graph, node);
     case Op::OuterIslands:
       return graph[node.operands[1]].isTame() && graph[node.operands[2]].isTame()
@@ -93,21 +94,25 @@ Range rangeOf(const Graph& graph, const Node& node) {
   }
   switch (node.kind()) {
     case OpKind::Constant: return toRange(toBounds(node));
-    case OpKind::Coordinate: return {INT32_MIN, INT32_MAX, 0};
+
     case OpKind::Port: return node.range;
     case OpKind::Marker: return graph[node.operands[0]].range;
-    default: return toRange(bounds::ofPure<Number>(node.op, node.type, operandBounds(graph, node)));
+    default:
+      if (node.type == Type::I32) return {INT32_MIN, INT32_MAX, 0};
+      return toRange(bounds::ofPure<Number>(node.op, node.type, operandBounds(graph, node)));
   }
 }
 
 double addReach(double reach, const NoiseLayer& layer) {
-  return addLayer(reach, layer.smear != 0 ? kSmearedPerlinBound : kPerlinBound, abs(layer.amplitude), layer.weight);
+  const double bound = layer.slopeAxis >= 0 ? kPerlinSlopeBound : layer.smear != 0 ? kSmearedPerlinBound : kPerlinBound;
+  return addLayer(reach, bound, abs(layer.amplitude), layer.weight);
 }
 
 bool isColumnPerlin(const Graph& stage, const Node& node) {
   const auto isPerColumn = [&](Id id) { return stage[id].op == Op::ColumnInput || stage[id].op == Op::Constant; };
   return node.op == Op::Perlin && isPerColumn(node.operands[1]) && stage[node.operands[2]].op == Op::RowInput &&
-         isPerColumn(node.operands[3]) && hasOrdinaryCoordinates(stage, node);
+         isPerColumn(node.operands[3]) && stage.tables().stacks[node.attribute].layers[0].slopeAxis < 0 &&
+         hasOrdinaryCoordinates(stage, node);
 }
 
 bool hasOrdinaryCoordinates(const Graph& graph, const Node& perlin) {

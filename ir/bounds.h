@@ -111,7 +111,7 @@ Bounds<V> ofComparison(Op op, const Bounds<V>& a, const Bounds<V>& b) {
   return {surely && !wild, possibly || wild, wild.truth(false)};
 }
 
-/// The bounds of a pure op's result.
+/// The bounds of a pure op's result, unless that is an integer, which may be any.
 template <class V>
 Bounds<V> ofPure(Op op, Type type, std::span<const Bounds<V>> operands) {
   const Bounds<V>& a = operands.front();
@@ -128,6 +128,8 @@ Bounds<V> ofPure(Op op, Type type, std::span<const Bounds<V>> operands) {
     case Op::Abs: return ofAbs(a);
     case Op::Sqrt: return {sqrt(a.lo), sqrt(a.hi), wild || a.lo < 0};
     case Op::Floor: return {floor(a.lo), floor(a.hi), wild};
+    case Op::Fraction: return {a.lo.like(0), a.lo.like(1), wild};
+    case Op::Bounded: return {b.lo, operands[2].hi, wild};
     case Op::Square: {
       const Bounds<V> size = ofAbs(a);
       return between(size.lo * size.lo, size.hi * size.hi, wild);

@@ -15,6 +15,7 @@
 #include "ir/bounds.h"
 #include "runtime/geometry.h"
 #include "runtime/noise.h"
+#include "runtime/program.h"
 
 namespace tuff::ir {
 
@@ -119,6 +120,7 @@ struct Tables {
   /// Keyed by their bytes, to tell the zeros apart.
   Interner<Spline, std::string> splines;
   std::deque<Search> searches;
+  Interner<std::shared_ptr<Image>> images;
 };
 
 }  // namespace tuff::ir

@@ -121,6 +121,11 @@ class Evaluator {
       case Op::Z: return position_.z;
       case Op::Input: return Number(node.type, seeded_.inputs[node.attribute]).value();
       case Op::Simplex: return simplexOn(seeded_.layersOf(node)[0], in_[1], in_[2]);
+      case Op::Seed: return seeded_.layersOf(node)[0].word;
+      case Op::Lookup: {
+        const std::vector<float>& samples = tables.images[node.attribute]->samples;
+        return samples[std::min<size_t>(static_cast<uint32_t>(static_cast<int32_t>(in_[0])), samples.size() - 1)];
+      }
       case Op::ChunkX: return chunk_.x;
       case Op::ChunkZ: return chunk_.z;
       case Op::Spline: return ir::evaluate(tables.splines[node.attribute], in_);
@@ -212,14 +217,14 @@ class Interpreter final : public Sampler {
     }
   }
 
-  void evaluate(Table& inputs, size_t count, Table& results) override {
-    results.reshape(resultCount(), count);
-    for (size_t i = 0; i < count; ++i) {
+  void evaluate(std::span<const Position> positions, Table& inputs, Table& results) override {
+    results.reshape(resultCount(), positions.size());
+    for (size_t i = 0; i < positions.size(); ++i) {
       const auto whole = [&](FlatSlot slot) { return static_cast<int32_t>(inputs[slot][i]); };
       if (readsChunk_) seeded_.chunk = {whole(kSlotChunkX), 0, whole(kSlotChunkZ)};
       for (size_t input = 0; input < seeded_.inputs.size(); ++input)
         seeded_.inputs[input] = inputs[kFirstFreeSlot + input][i];
-      root_.at({whole(kSlotX), whole(kSlotY), whole(kSlotZ)});
+      root_.at(positions[i]);
       for (size_t number = 0; number < resultCount(); ++number) results[number][i] = result(number);
     }
   }

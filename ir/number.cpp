@@ -26,6 +26,13 @@ double arithmetic(Op op, std::span<const double> wide) {
   }
 }
 
+uint32_t integerArithmetic(Op op, std::span<const double> operands) {
+  if (op == Op::Word) return static_cast<uint32_t>(std::bit_cast<uint64_t>(wordCarrier(operands[0])));
+  const auto a = static_cast<uint32_t>(static_cast<int32_t>(operands[0]));
+  const auto b = static_cast<uint32_t>(static_cast<int32_t>(operands[1]));
+  return op == Op::IntAdd ? a + b : op == Op::IntMul ? a * b : op == Op::Xor ? a ^ b : a >> b % 32;
+}
+
 double truth(bool holds) { return holds ? 1 : 0; }
 
 }  // namespace
@@ -39,8 +46,10 @@ double evaluate(Op op, Type type, std::span<const double> operands) {
     case Op::Or: return truth(operands[0] != 0 || operands[1] != 0);
     case Op::Not: return truth(operands[0] == 0);
     case Op::Select: return operands[0] != 0 ? operands[1] : operands[2];
-    default: return type == Type::F32 ? arithmetic<float>(op, operands) : arithmetic<double>(op, operands);
+    default: break;
   }
+  if (type == Type::I32) return static_cast<int32_t>(integerArithmetic(op, operands));
+  return type == Type::F32 ? arithmetic<float>(op, operands) : arithmetic<double>(op, operands);
 }
 
 double evaluate(const Spline& spline, std::span<const double> operands) {

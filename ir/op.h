@@ -26,6 +26,8 @@ constexpr int kMaxRepeats = 4096;
 enum class OpKind : uint8_t {
   Constant,
   Coordinate,
+  /// The same at every position, and drawn for each seed from the stack that the attribute numbers.
+  Seeded,
   /// Reads a result of an earlier stage, numbered by the attribute.
   Port,
   /// A function of its operands alone, a few instructions long.
@@ -51,6 +53,7 @@ enum class OpKind : uint8_t {
   /* The first block of the chunk that is asking, which markers do not move */                                         \
   OP(ChunkX,      "chunk_x",      Coordinate, "i",     kAxisX)                                                         \
   OP(ChunkZ,      "chunk_z",      Coordinate, "i",     kAxisZ)                                                         \
+  OP(Seed,        "seed",         Seeded,     "i",     0)                                                              \
   OP(Add,         "add",          Pure,       "rrr",   0)                                                              \
   OP(Sub,         "sub",          Pure,       "rrr",   0)                                                              \
   OP(Mul,         "mul",          Pure,       "rrr",   0)                                                              \
@@ -60,6 +63,10 @@ enum class OpKind : uint8_t {
   OP(Sqrt,        "sqrt",         Pure,       "rr",    0)                                                              \
   OP(Square,      "square",       Pure,       "rr",    0)                                                              \
   OP(Floor,       "floor",        Pure,       "rr",    0)                                                              \
+  /* a - floor(a) */                                                                                                   \
+  OP(Fraction,    "fraction",     Pure,       "rr",    0)                                                              \
+  /* a clamped to the constants b and c. Intervals look no further, which spares them the insides of a noise */        \
+  OP(Bounded,     "bounded",      Pure,       "rrrr",  0)                                                              \
   /* +0 if a is a zero, else a * b */                                                                                  \
   OP(MulOrZero,   "mul_or_zero",  Pure,       "rrr",   0)                                                              \
   /* b < a ? b : a, and b > a ? b : a */                                                                               \
@@ -74,6 +81,13 @@ enum class OpKind : uint8_t {
   /* a with b added to it c times, one after another, for a whole c from 0 to `kMaxRepeats` */                         \
   OP(AddRepeated, "add_repeated", Pure,       "rrrr",  0)                                                              \
   OP(Convert,     "convert",      Pure,       "r.",    0)                                                              \
+  /* floor(a) modulo 2^32, up to 2^51. Beyond that it is some number, and for NaN it is 0 */                           \
+  OP(Word,        "word",         Pure,       "id",    0)                                                              \
+  /* These wrap. The shift fills with zeros, and takes its count modulo 32 */                                          \
+  OP(IntAdd,      "int_add",      Pure,       "iii",   0)                                                              \
+  OP(IntMul,      "int_mul",      Pure,       "iii",   0)                                                              \
+  OP(Xor,         "xor",          Pure,       "iii",   0)                                                              \
+  OP(ShiftRight,  "shift_right",  Pure,       "iii",   0)                                                              \
   OP(Less,        "less",         Pure,       "brr",   0)                                                              \
   OP(LessEqual,   "less_equal",   Pure,       "brr",   0)                                                              \
   OP(Equal,       "equal",        Pure,       "brr",   0)                                                              \
@@ -83,6 +97,8 @@ enum class OpKind : uint8_t {
   OP(Select,      "select",       Pure,       "tbtt",  0)                                                              \
   /* The coordinate, then the value of each point that is no constant */                                               \
   OP(Spline,      "spline",       Routine,    "ff*",   0)                                                              \
+  /* An element of a list of samples, or the last if there is no such place */                                         \
+  OP(Lookup,      "lookup",       Routine,    "fi",    0)                                                              \
   /* The sum of a stack's layers at x, y, z */                                                                         \
   OP(Perlin,      "perlin",       Guarded,    "rbddd", 0)                                                              \
   /* The End's islands at block x, z */                                                                                \
@@ -101,6 +117,8 @@ enum class OpKind : uint8_t {
   OP(Cache,       "cache",        Marker,     "rr",    0)                                                              \
   /* What the caller of `Sampler::evaluate` supplies beside each position */                                           \
   OP(Input,       "input",        Port,       "t",     kAxesXYZ)                                                       \
+  /* A coordinate of `Frame::positions` */                                                                             \
+  OP(PointInput,  "point_input",  Port,       "i",     kAxesXYZ)                                                       \
   OP(LaneInput,   "lane_input",   Port,       "t",     kAxesXYZ)                                                       \
   OP(ColumnInput, "column_input", Port,       "t",     kAxesXZ)                                                        \
   OP(RowInput,    "row_input",    Port,       "t",     kAxisY)                                                         \

@@ -13,6 +13,20 @@
 
 namespace tuff::ir {
 
+namespace {
+
+/// Hashed noise has a precision of its own, and outweighs the arithmetic around it.
+Type precisionOf(const Graph& function) {
+  int narrowLead = 0;
+  for (Id id : function.ids()) {
+    if (function[id].op == Op::Convert && function[function[id].operands[0]].op == Op::IntMul)
+      narrowLead += function[id].type == Type::F32 ? 1 : -1;
+  }
+  return narrowLead > 0 ? Type::F32 : function[function.results[0]].type;
+}
+
+}  // namespace
+
 Schedule runPasses(const Graph& function, const PipelineOptions& options) {
   const auto* pass = kPassNames.begin();
   const auto finished = [&](const auto& result) {
@@ -33,7 +47,7 @@ Schedule runPasses(const Graph& function, const PipelineOptions& options) {
   finished(graph);
 
   Schedule schedule = cutIntoStages(graph, options.goal);
-  schedule.precision = function[function.results[0]].type;
+  schedule.precision = precisionOf(function);
   finished(schedule);
   if (options.optimise && schedule.stages[Stage::Blocks].results.size() == 1) addCellTests(schedule);
   finished(schedule);

@@ -16,6 +16,7 @@ std::string describe(const NoiseStack& stack) {
   if (stack.seeding.front().action == SeedingStep::Action::Discard) {
     text += fmt::format(" after {}", stack.seeding.front().number);
   }
+  if (stack.layers[0].slopeAxis >= 0) text += fmt::format(", slope along {}", "xyz"[stack.layers[0].slopeAxis]);
   return text + fmt::format(", {} layer{}", stack.layers.size(), stack.layers.size() == 1 ? "" : "s");
 }
 
@@ -34,6 +35,8 @@ std::string describe(const Descent& descent) { return fmt::format("by {} to {}",
 std::string describeAttribute(const Tables& tables, const Node& node) {
   switch (node.op) {
     case Op::Perlin: return describe(tables.stacks[node.attribute]);
+    case Op::Seed: return tables.stacks[node.attribute].name;
+    case Op::Lookup: return fmt::format("{} samples", tables.images[node.attribute]->samples.size());
     case Op::Spline: return describe(tables.splines[node.attribute]);
     case Op::TopSurface: return describe(tables.descents[node.attribute]);
     case Op::Search: return describe(tables.searches[node.attribute].descent);

@@ -26,11 +26,13 @@ F sampleLayer(const SeededLayer& seeded, const std::array<double, 3>& at, Overfl
   const NoiseLayer& layer = seeded.layer;
   std::array<int, 3> cells{};
   std::array<AxisWeights<F>, 3> weights{};
+  std::array<F, 3> within{};
   for (int axis = 0; axis < 3; ++axis) {
     const double scaled = at[axis] * layer.frequencies[axis];
     const auto [cell, offset] = locateOnAxis(scaled, seeded.origin[axis], overflow);
     cells[axis] = lowByte(cell);
-    weights[axis] = weightsOf(static_cast<F>(offset));
+    within[axis] = static_cast<F>(offset);
+    weights[axis] = weightsOf(within[axis]);
     if (axis == 1 && layer.smear != 0) weights[axis].offset = static_cast<F>(smearOffset(offset, scaled, layer.smear));
   }
 
@@ -39,6 +41,7 @@ F sampleLayer(const SeededLayer& seeded, const std::array<double, 3>& at, Overfl
   std::array<std::array<F, 3>, 8> gradients{};
   for (int corner = 0; corner < 8; ++corner)
     gradients[corner] = gradient<F>(permute(edges[corner % 4], cells[2] + corner / 4) & 15);
+  if (layer.slopeAxis >= 0) return perlinSlope(gradients, weights, layer.slopeAxis, within[layer.slopeAxis]);
   return perlin(gradients, weights[0], weights[1], weights[2]);
 }
 

@@ -9,7 +9,7 @@ namespace tuff::ir {
 struct Schedule {
   Layout layout;
   MixOrder order = MixOrder::XYZ;
-  /// That of the function, and so of most of its work.
+  /// That of most of its work.
   Type precision = Type::F64;
   PerStage<Graph> stages;
 };

@@ -18,26 +18,18 @@ bool matches(char letter, Type type, std::optional<Type>& shared) {
 }
 
 void verifySignature(const Graph& graph, Id id) {
-  const Node& node = graph[id];
-  std::string_view signature = infoOf(node.op).signature;
-  const bool repeats = signature.ends_with('*');
-  if (repeats) signature.remove_suffix(1);
-  const size_t count = node.operands.size() + 1;
-  require(repeats ? count + 1 >= signature.size() : count == signature.size(), graph, id,
-          "has the wrong operand count");
-
-  std::optional<Type> shared;
-  require(matches(signature[0], node.type, shared), graph, id, "has the wrong type");
-  for (size_t i = 0; i < node.operands.size(); ++i) {
-    require(node.operands[i] < id, graph, id, "uses a later value");
-    const char letter = signature[std::min(i + 1, signature.size() - 1)];
-    require(matches(letter, graph[node.operands[i]].type, shared), graph, id, "has an operand of the wrong type");
+  std::vector<Type> operands;
+  for (Id operand : graph[id].operands) {
+    require(operand < id, graph, id, "uses a later value");
+    operands.push_back(graph[operand].type);
   }
+  require(fitsSignature(graph[id].op, graph[id].type, operands), graph, id, "does not fit its signature");
 }
 
 /// The number of slots that a stage's ports of the given op can read.
 size_t slotCount(const Schedule& schedule, Stage stage, Op port) {
   const auto results = [&](Stage source) { return schedule.stages[source].results.size(); };
+  if (port == Op::PointInput) return stage == Stage::Points ? 3 : 0;
   if (isFlat(stage)) {
     const size_t free = stage == Stage::BlockColumns ? results(Stage::QuartColumns)
                         : stage == Stage::Points     ? schedule.layout.inputs
@@ -60,6 +52,19 @@ size_t slotCount(const Schedule& schedule, Stage stage, Op port) {
 }
 
 }  // namespace
+
+bool fitsSignature(Op op, Type type, std::span<const Type> operands) {
+  std::string_view signature = infoOf(op).signature;
+  const bool repeats = signature.ends_with('*');
+  if (repeats) signature.remove_suffix(1);
+  const size_t count = operands.size() + 1;
+  std::optional<Type> shared;
+  bool fits =
+      (repeats ? count + 1 >= signature.size() : count == signature.size()) && matches(signature[0], type, shared);
+  for (size_t i = 0; fits && i < operands.size(); ++i)
+    fits = matches(signature[std::min(i + 1, signature.size() - 1)], operands[i], shared);
+  return fits;
+}
 
 void verify(const Graph& graph) {
   for (Id id : graph.ids()) {

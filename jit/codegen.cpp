@@ -55,7 +55,8 @@ GeneratedCode::GeneratedCode(const ir::Schedule& schedule, const Target& target,
       return entries_.emplace_back(EntryPoint{fmt::format("{}_{}{}", prefix, ir::nameOf(stage), suffix), stage, member})
           .symbol;
     };
-    StageEmitter emitter(linkage, graph, formOf(stage, schedule.layout.goal));
+    StageEmitter emitter(linkage, graph, formOf(stage, schedule.layout.goal),
+                         ir::isBlockStage(stage) || ir::isCornerStage(stage));
     emitter.emitRun(entry(&Kernel::run, ""));
     kernel.results = graph.results.size();
     kernel.columnSlots = countSlots(graph, ir::Op::ColumnInput);

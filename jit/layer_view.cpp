@@ -73,7 +73,8 @@ LocatedAxis LayerView::locate(const Value& coordinate, int axis) const {
   const Value scaled = scale(coordinate, axis);
   const auto [cell, offset] =
       ir::locateOnAxis(scaled, origin(axis), kind_.ordinary ? ir::Overflow::None : ir::overflowOf(kind_.type));
-  LocatedAxis located{wrapCells(cell), ir::weightsOf(offset.to(real_))};
+  const Value within = offset.to(real_);
+  LocatedAxis located{wrapCells(cell), ir::weightsOf(within), within};
   if (axis == 1 && kind_.smeared) {
     located.weights.offset = ir::smearOffset(offset, scaled, parameter(offsetof(NoiseLayer, smear), f64)).to(real_);
   }

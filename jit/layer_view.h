@@ -20,12 +20,16 @@ struct PerlinKind {
   bool level = false;
   /// Whether every amplitude is 1 and every weight a power of two from 1 up, so that scaling a sample rounds nothing.
   bool scalesExactly = false;
+  /// As in `NoiseLayer`.
+  int slopeAxis = -1;
 };
 
 struct LocatedAxis {
   /// Modulo 256, as 32-bit lanes.
   Value cell;
   ir::AxisWeights<Value> weights;
+  /// The offset before any smear.
+  Value within;
 };
 
 /// A cell along one axis, as a whole number in binary64, and whether a lane is known never to leave it.

@@ -37,9 +37,14 @@ std::string nameOf(std::string_view routine, ir::Type type,
 }
 
 std::string nameOfSum(std::string_view routine, const PerlinKind& kind) {
-  return nameOf(
-      routine, kind.type,
-      {{kind.smeared, "smeared"}, {kind.level, "level"}, {!kind.ordinary, "extreme"}, {kind.scalesExactly, "exact"}});
+  return nameOf(routine, kind.type,
+                {{kind.smeared, "smeared"},
+                 {kind.level, "level"},
+                 {!kind.ordinary, "extreme"},
+                 {kind.scalesExactly, "exact"},
+                 {kind.slopeAxis == 0, "dx"},
+                 {kind.slopeAxis == 1, "dy"},
+                 {kind.slopeAxis == 2, "dz"}});
 }
 
 /// On a grid, the lanes of all but the finest layers are nearly always in one cell, whose look-up they can share.
@@ -127,8 +132,11 @@ void defineSum(Function& f, const PerlinKind& kind) {
       };
       const std::array at{locate(0), locate(1), locate(2)};
       withGradients(layer, {at[0].cell, at[1].cell, at[2].cell}, /*isLevel=*/false, [&](const Gradients& gradients) {
-        out.store(row,
-                  layer.accumulate(out.load(row), ir::perlin(gradients, at[0].weights, at[1].weights, at[2].weights)));
+        const std::array weights{at[0].weights, at[1].weights, at[2].weights};
+        const Value sample = kind.slopeAxis < 0
+                                 ? ir::perlin(gradients, weights[0], weights[1], weights[2])
+                                 : ir::perlinSlope(gradients, weights, kind.slopeAxis, at[kind.slopeAxis].within);
+        out.store(row, layer.accumulate(out.load(row), sample));
       });
     });
   });

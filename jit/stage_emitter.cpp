@@ -1,11 +1,14 @@
 #include "jit/stage_emitter.h"
 
+#include <llvm/Analysis/VectorUtils.h>
+
 #include <algorithm>
 #include <limits>
 
 #include "ir/analysis.h"
 #include "jit/interpolation.h"
 #include "jit/perlin.h"
+#include "jit/row_runs.h"
 #include "jit/search.h"
 #include "jit/simplex.h"
 #include "jit/spline.h"
@@ -35,8 +38,9 @@ PerlinKind kindOf(const ir::Graph& stage, const ir::Node& node) {
   return {.type = node.type,
           .ordinary = ir::hasOrdinaryCoordinates(stage, node),
           .smeared = layers.front().smear != 0,
-          .level = stage[node.operands[2]].op == Op::Constant,
-          .scalesExactly = std::ranges::all_of(layers, scalesExactly)};
+          .level = stage[node.operands[2]].op == Op::Constant && layers.front().slopeAxis < 0,
+          .scalesExactly = std::ranges::all_of(layers, scalesExactly),
+          .slopeAxis = layers.front().slopeAxis};
 }
 
 Array slotOf(const FrameView& frame, const double* Frame::* table, int64_t Frame::* pitch, uint64_t slot) {
@@ -45,13 +49,26 @@ Array slotOf(const FrameView& frame, const double* Frame::* table, int64_t Frame
 
 }  // namespace
 
-StageEmitter::StageEmitter(Linkage& linkage, const ir::Graph& stage, ResultForm form)
-    : linkage_(linkage), stage_(stage), plan_(planSteps(stage)), form_(form), firstBuffer_(linkage.reservedBuffers) {}
+StageEmitter::StageEmitter(Linkage& linkage, const ir::Graph& stage, ResultForm form, bool canPrepare)
+    : linkage_(linkage),
+      stage_(stage),
+      plan_(planSteps(stage, canPrepare)),
+      form_(form),
+      firstBuffer_(linkage.reservedBuffers) {
+  for (const Step& step : plan_.steps) {
+    if (step.runsOf) reserveForRows(*step.runsOf, RowRuns::kBytes);
+  }
+  // Beside what is left of a noise in each row, narrowing its inputs there would cost half as much again.
+  for (Id id : stage.ids()) {
+    if (!prepared_.empty() && stage[id].op == Op::RowInput && stage[id].type == ir::Type::F32)
+      reserveForRows(id, kMaxRows * sizeof(float));
+  }
+}
 
 StageEmitter::StageEmitter(Linkage& linkage, const ir::Graph& stage, size_t firstBuffer, Enclosure enclosure)
     : linkage_(linkage),
       stage_(stage),
-      plan_(planSteps(stage)),
+      plan_(planSteps(stage, /*usesRuns=*/false)),
       firstBuffer_(firstBuffer),
       enclosure_(std::move(enclosure)) {}
 
@@ -84,17 +101,34 @@ llvm::Function* StageEmitter::emitRun(const std::string& name) {
                      });
 }
 
+void StageEmitter::reserveForRows(Id id, size_t bytes) {
+  if (prepared_.try_emplace(id, rowNoiseBytes_).second) rowNoiseBytes_ += bytes;
+}
+
+Array StageEmitter::preparedFor(Id id, const FrameView& frame) const {
+  return frame(&Frame::rowNoise, frame.pointer().function().byte()).from(static_cast<int64_t>(prepared_.at(id)));
+}
+
 void StageEmitter::emitPrepare(const std::string& name) {
-  const auto emitStack = [&](size_t number, const FrameView& frame, const Value& rows) {
-    const auto [id, offset] = rowNoise_[number];
-    const ir::Node& node = stage_[id];
-    llvm::Type* byte = rows.function().byte();
-    emitRowNoise(layersOf(node, frame), stackOf(node).layers.size(), kindOf(stage_, node),
-                 slotOf(frame, &Frame::rows, &Frame::rowPitch, stage_[node.operands[2]].attribute),
-                 frame(&Frame::rowNoise, byte).field(offset, byte).start(), rows);
+  const std::vector<std::pair<Id, size_t>> all(prepared_.begin(), prepared_.end());
+  const auto emitOne = [&](size_t number, const FrameView& frame, const Value& rows) {
+    const ir::Node& node = stage_[all[number].first];
+    const Array out = preparedFor(all[number].first, frame);
+    const Array in = slotOf(frame, &Frame::rows, &Frame::rowPitch,
+                            (node.op == Op::Perlin ? stage_[node.operands[2]] : node).attribute);
+    if (node.op == Op::Perlin)
+      return emitRowNoise(layersOf(node, frame), stackOf(node).layers.size(), kindOf(stage_, node), in, out.start(),
+                          rows);
+    rows.function().callRoutine(
+        node.type == ir::Type::I32 ? "find_runs" : "narrow_rows", {in.start(), out.start(), rows}, [&](Function& f) {
+          const Array values(f.parameter(0), f.f64());
+          if (node.type == ir::Type::I32) return RowRuns({f.parameter(1), f.byte()}).find(values, f.parameter(2));
+          f.forEachRow(f.parameter(2),
+                       [&](const Value& row) { Array(f.parameter(1), f.f32()).from(row).store(toF32(values[row])); });
+        });
   };
   defineEntry(linkage_.unit, name, /*exported=*/true, [&](Function&, const FrameView& frame, const Value& rows) {
-    emitInParts(name, rowNoise_.size(), frame, rows, emitStack);
+    emitInParts(name, all.size(), frame, rows, emitOne);
   });
 }
 
@@ -108,11 +142,15 @@ void StageEmitter::emitLoop(const Step& step, const FrameView& frame, const Valu
     for (size_t number : step.results) masks.emplace(number, f.constant(0, f.i64()));
   }
 
-  f.forEachRow(rows, [&](const Value& row) {
+  const auto runsOf = [&](Id input) { return RowRuns(preparedFor(input, frame)); };
+  f.forEachRow(step.runsOf ? runsOf(*step.runsOf).startsAmong(rows) : rows, [&](const Value& row) {
     std::unordered_map<Id, Value> values;
     const auto valueOf = [&](Id id) {
       const auto [entry, isNew] = values.try_emplace(id);
-      if (isNew) entry->second = isLeaf(stage_[id]) ? loadLeaf(stage_[id], frame, row) : bufferOf(id, frame).load(row);
+      if (!isNew) return entry->second;
+      const std::optional<Id> input = plan_.runsOf[id];
+      entry->second = isLeaf(stage_[id]) ? loadLeaf(id, frame, row)
+                                         : bufferOf(id, frame).load(input ? runsOf(*input).startOf(row) : row);
       return entry->second;
     };
     for (Id id : step.nodes) {
@@ -140,17 +178,30 @@ void StageEmitter::emitLoop(const Step& step, const FrameView& frame, const Valu
   for (const auto& [number, mask] : masks) resultSlot(number).store(*mask);
 }
 
-Value StageEmitter::loadLeaf(const ir::Node& leaf, const FrameView& frame, const Value& row) const {
+Value StageEmitter::loadLeaf(Id id, const FrameView& frame, const Value& row) const {
+  const ir::Node& leaf = stage_[id];
   Function& f = row.function();
   llvm::Type* type = f.typeOf(leaf.type);
   const auto column = [&] { return slotOf(frame, &Frame::columns, &Frame::columnPitch, leaf.attribute); };
   switch (leaf.op) {
     case Op::Constant: return f.constant(std::bit_cast<double>(leaf.attribute), type);
+    case Op::Seed:
+      return Array(layersOf(leaf, frame), f.byte())
+          .fixed()
+          .field(offsetof(SeededLayer, word), type)[0]
+          .splat(f.lanes());
+    case Op::PointInput: {
+      const Value positions = frame(&Frame::positions, type).from(row * (3 * f.lanes())).load(3 * f.lanes());
+      return {f,
+              f.builder().CreateShuffleVector(positions.get(), llvm::createStrideMask(leaf.attribute, 3, f.lanes()))};
+    }
     case Op::LaneInput:
       return enclosure_ ? frame.buffer(enclosure_->inputs[leaf.attribute], leaf.type).load(row)
                         : column().loadRow(row).to(type);
     case Op::ColumnInput: return column().load(f.lanes()).to(type);
     case Op::RowInput:
+      if (leaf.type == ir::Type::F32 && prepared_.contains(id))
+        return preparedFor(id, frame).fixed().field(0, type)[row].splat(f.lanes());
       return slotOf(frame, &Frame::rows, &Frame::rowPitch, leaf.attribute)[row].splat(f.lanes()).to(type);
     case Op::MixedInput: return loadInterpolated(frame, linkage_.interpolation, leaf, row);
     case Op::CornerInput:
@@ -166,6 +217,7 @@ void StageEmitter::emitRoutine(Id id, const FrameView& frame, const Value& rows)
   const Buffer out = bufferOf(id, frame);
   switch (node.op) {
     case Op::Perlin: return emitPerlinCall(id, frame, rows);
+    case Op::Lookup: return emitLookup(id, frame, rows);
     case Op::Search: return emitSearchCall(id, frame, rows);
     case Op::Spline: {
       std::vector<size_t> operands;
@@ -196,11 +248,30 @@ void StageEmitter::emitPerlinCall(Id id, const FrameView& frame, const Value& ro
     return emitPerlin(call, {coordinate(0), coordinate(1), coordinate(2)});
   }
   Function& f = rows.function();
-  const Value x = loadLeaf(stage_[node.operands[1]], frame, f.integer(0));
-  const Value z = loadLeaf(stage_[node.operands[3]], frame, f.integer(0));
-  emitColumnPerlin(call, x, z, frame(&Frame::rowNoise, f.byte()).field(rowNoiseBytes_, f.byte()).start());
-  rowNoise_.emplace_back(id, rowNoiseBytes_);
-  rowNoiseBytes_ += rowNoiseBytes(call.count);
+  const Value x = loadLeaf(node.operands[1], frame, f.integer(0));
+  const Value z = loadLeaf(node.operands[3], frame, f.integer(0));
+  reserveForRows(id, rowNoiseBytes(call.count));
+  emitColumnPerlin(call, x, z, preparedFor(id, frame).start());
+}
+
+void StageEmitter::emitLookup(Id id, const FrameView& frame, const Value& rows) const {
+  const std::shared_ptr<Image>& image = stage_.tables().images[stage_[id].attribute];
+  std::vector<std::shared_ptr<Image>>& images = linkage_.program.images;
+  const int64_t number = std::ranges::find(images, image) - images.begin();
+  if (number == std::ssize(images)) images.push_back(image);
+  Function& caller = rows.function();
+  const Value size = caller.integer(image->samples.size()).to(caller.i32());
+  caller.callRoutine("lookup",
+                     {frame(&Frame::images, caller.pointer())[number], size,
+                      bufferOf(stage_[id].operands[0], frame).start(), bufferOf(id, frame).start(), rows},
+                     [](Function& f) {
+                       f.forEachRow(f.parameter(4), [&](const Value& row) {
+                         const Value places = Array(f.parameter(2), f.i32()).loadRow(row);
+                         const Value within =
+                             select(places >= 0 && places < f.parameter(1), places, f.parameter(1) - 1);
+                         Array(f.parameter(3), f.f32()).storeRow(row, Array(f.parameter(0), f.f32()).gather(within));
+                       });
+                     });
 }
 
 void StageEmitter::emitSearchCall(Id id, const FrameView& frame, const Value& rows) {

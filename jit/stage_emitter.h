@@ -33,7 +33,7 @@ enum class ResultForm : uint8_t {
 /// Emits the functions of one stage, which all have the signature of `Kernel::Entry`.
 class StageEmitter {
  public:
-  StageEmitter(Linkage& linkage, const ir::Graph& stage, ResultForm form);
+  StageEmitter(Linkage& linkage, const ir::Graph& stage, ResultForm form, bool canPrepare);
 
   llvm::Function* emitRun(const std::string& name);
   /// These two are for after `emitRun`.
@@ -53,9 +53,13 @@ class StageEmitter {
                    const std::function<void(size_t, const FrameView&, const Value&)>& emit) const;
 
   void emitLoop(const Step& step, const FrameView& frame, const Value& rows) const;
-  Value loadLeaf(const ir::Node& leaf, const FrameView& frame, const Value& row) const;
+  /// Sets aside so much of `Frame::rowNoise` for a node.
+  void reserveForRows(ir::Id id, size_t bytes);
+  Array preparedFor(ir::Id id, const FrameView& frame) const;
+  Value loadLeaf(ir::Id id, const FrameView& frame, const Value& row) const;
   void emitRoutine(ir::Id id, const FrameView& frame, const Value& rows);
   void emitPerlinCall(ir::Id id, const FrameView& frame, const Value& rows);
+  void emitLookup(ir::Id id, const FrameView& frame, const Value& rows) const;
   void emitSearchCall(ir::Id id, const FrameView& frame, const Value& rows);
 
   size_t bufferNumber(ir::Id id) const { return firstBuffer_ + plan_.bufferOf[id]; }
@@ -70,8 +74,8 @@ class StageEmitter {
   ResultForm form_ = ResultForm::Reals;
   size_t firstBuffer_;
   std::optional<Enclosure> enclosure_;
-  /// The column Perlin nodes, and where each has its row noise.
-  std::vector<std::pair<ir::Id, size_t>> rowNoise_;
+  /// Where each column Perlin node has its row noise, each integer row input its runs, and each in binary32 its values.
+  std::map<ir::Id, size_t> prepared_;
   size_t rowNoiseBytes_ = 0;
 };
 

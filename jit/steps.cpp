@@ -1,6 +1,7 @@
 #include "jit/steps.h"
 
 #include <algorithm>
+#include <set>
 
 #include "ir/analysis.h"
 
@@ -49,14 +50,44 @@ std::vector<std::optional<size_t>> assignRounds(const ir::Graph& stage) {
   return rounds;
 }
 
-std::vector<Step> orderSteps(const ir::Graph& stage) {
+/// For each node, the one integer row input on which alone it varies from row to row, if there is such. What a routine
+/// or a result reads is needed in every row.
+std::vector<std::optional<Id>> findRuns(const ir::Graph& stage) {
+  std::vector<bool> isExposed(stage.size());
+  for (Id id : stage.results) isExposed[id] = true;
+  for (Id id : stage.ids()) {
+    for (Id operand : stage[id].operands) isExposed[operand] = isExposed[operand] || isRoutine(stage[id]);
+  }
+  std::vector<std::optional<Id>> runs(stage.size());
+  for (Id id : stage.ids()) {
+    if (stage[id].kind() != ir::OpKind::Pure || isExposed[id]) continue;
+    std::set<std::optional<Id>> followed;
+    for (Id operand : stage[id].operands) {
+      const ir::Node& node = stage[operand];
+      if (node.op == Op::Constant || node.op == Op::ColumnInput) continue;
+      followed.insert(node.op == Op::RowInput && node.type == ir::Type::I32 ? operand : runs[operand]);
+    }
+    if (followed.size() == 1) runs[id] = *followed.begin();
+  }
+  return runs;
+}
+
+std::vector<Step> orderSteps(const ir::Graph& stage, std::span<const std::optional<Id>> runs) {
+  std::map<Id, std::vector<Id>> byRuns;
   std::map<std::pair<size_t, bool>, std::vector<Id>> groups;
   const std::vector<std::optional<size_t>> rounds = assignRounds(stage);
   for (Id id : stage.ids()) {
-    if (const std::optional<size_t> round = rounds[id]) groups[{*round, isRoutine(stage[id])}].push_back(id);
+    if (const std::optional<size_t> round = rounds[id])
+      (runs[id] ? byRuns[*runs[id]] : groups[{*round, isRoutine(stage[id])}]).push_back(id);
   }
 
   std::vector<Step> steps;
+  for (const auto& [input, ids] : byRuns) {
+    for (size_t i = 0; i < ids.size(); ++i) {
+      if (i % kMaxLoopNodes == 0) steps.push_back({.runsOf = input});
+      steps.back().nodes.push_back(ids[i]);
+    }
+  }
   std::unordered_map<Id, size_t> loopOf;
   for (const auto& [key, ids] : groups) {
     for (size_t i = 0; i < ids.size(); ++i) {
@@ -74,7 +105,8 @@ std::vector<Step> orderSteps(const ir::Graph& stage) {
       steps[loop->second].results.push_back(number);
       continue;
     }
-    if (steps.empty() || steps.back().routine || steps.back().results.size() >= kMaxLoopNodes) steps.emplace_back();
+    if (steps.empty() || steps.back().routine || steps.back().runsOf || steps.back().results.size() >= kMaxLoopNodes)
+      steps.emplace_back();
     steps.back().results.push_back(number);
   }
   return steps;
@@ -106,8 +138,10 @@ std::vector<size_t> findLastReads(const ir::Graph& stage, const std::vector<Step
 
 bool hasGuard(const ir::Graph& stage, const ir::Node& node) { return stage[node.operands[0]].constant() != 1.0; }
 
-StepPlan planSteps(const ir::Graph& stage) {
-  StepPlan plan{.steps = orderSteps(stage), .bufferOf = std::vector(stage.size(), StepPlan::kNoBuffer)};
+StepPlan planSteps(const ir::Graph& stage, bool usesRuns) {
+  StepPlan plan{.bufferOf = std::vector(stage.size(), StepPlan::kNoBuffer),
+                .runsOf = usesRuns ? findRuns(stage) : std::vector<std::optional<Id>>(stage.size())};
+  plan.steps = orderSteps(stage, plan.runsOf);
   const std::vector<size_t> lastRead = findLastReads(stage, plan.steps);
   std::vector<std::vector<size_t>> freedAfter(plan.steps.size());
   std::vector<size_t> free;

@@ -15,6 +15,8 @@ struct Step {
   std::vector<ir::Id> nodes;
   /// The numbers of the stage's results that a loop writes.
   std::vector<size_t> results;
+  /// If a loop needs to visit only the first row of each run of a row input: that input.
+  std::optional<ir::Id> runsOf;
 };
 
 struct StepPlan {
@@ -24,9 +26,12 @@ struct StepPlan {
   /// For each node, the buffer that holds it for later steps, counted from 0. Buffers are reused.
   std::vector<size_t> bufferOf;
   size_t bufferCount = 0;
+  /// For each node that is computed by such a loop, the same.
+  std::vector<std::optional<ir::Id>> runsOf;
 };
 
-StepPlan planSteps(const ir::Graph& stage);
+/// Runs need `Kernel::prepare`, which not every stage can have.
+StepPlan planSteps(const ir::Graph& stage, bool usesRuns);
 
 /// Constants and inputs, which any step can read for itself.
 inline bool isLeaf(const ir::Node& node) { return node.operands.empty(); }

@@ -45,8 +45,13 @@ llvm::Value* emitPrimitive(llvm::IRBuilder<>& builder, Op op, std::span<const Va
   llvm::Value* b = operands.back().get();
   const bool real = b->getType()->isFPOrFPVectorTy();
   switch (op) {
+    case Op::Word: return asBits(ir::wordCarrier(operands[0])).to(builder.getInt32Ty()).get();
+    case Op::Xor: return builder.CreateXor(a, b);
+    case Op::ShiftRight: return builder.CreateLShr(a, builder.CreateAnd(b, 31));
+    case Op::IntAdd:
     case Op::Add: return real ? builder.CreateFAdd(a, b) : builder.CreateAdd(a, b);
     case Op::Sub: return real ? builder.CreateFSub(a, b) : builder.CreateSub(a, b);
+    case Op::IntMul:
     case Op::Mul: return real ? builder.CreateFMul(a, b) : builder.CreateMul(a, b);
     case Op::Div: return real ? builder.CreateFDiv(a, b) : builder.CreateSDiv(a, b);
     case Op::Neg: return real ? builder.CreateFNeg(a) : builder.CreateNeg(a);
@@ -135,6 +140,12 @@ Value shiftRightSigned(const Value& bits, const Value& count) {
 Value lowestSetBit(const Value& bits) {
   llvm::IRBuilder<>& builder = builderOf(bits);
   return {bits.function(), builder.CreateBinaryIntrinsic(llvm::Intrinsic::cttz, bits.get(), builder.getTrue())};
+}
+
+Value highestSetBit(const Value& bits) {
+  llvm::IRBuilder<>& builder = builderOf(bits);
+  return 63 -
+         Value(bits.function(), builder.CreateBinaryIntrinsic(llvm::Intrinsic::ctlz, bits.get(), builder.getTrue()));
 }
 
 Value isNonZero(const Value& bits) { return !equal(bits, 0); }

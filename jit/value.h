@@ -54,6 +54,8 @@ Value shiftLeft(const Value& bits, const Value& count);
 Value shiftRight(const Value& bits, const Value& count);
 Value shiftRightSigned(const Value& bits, const Value& count);
 Value lowestSetBit(const Value& bits);
+/// Of 64.
+Value highestSetBit(const Value& bits);
 Value isNonZero(const Value& bits);
 /// A bit for each lane of a vector of truth values, as a 64-bit integer.
 Value laneBits(const Value& truths);

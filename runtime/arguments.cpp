@@ -33,14 +33,12 @@ Box blocksOf(const tuff_area* area, const WorldShape& shape) {
   return shape.chunks(x, z, across, along);
 }
 
-std::vector<Position> positionsOf(std::span<const tuff_position> positions, int64_t limit) {
-  std::vector<Position> checked;
-  checked.reserve(positions.size());
-  for (const auto& [x, y, z] : positions) {
-    for (int32_t coordinate : {x, y, z}) checkCoordinate(coordinate, limit);
-    checked.push_back({x, y, z});
+std::span<const Position> positionsOf(std::span<const tuff_position> positions, int64_t limit) {
+  static_assert(sizeof(Position) == sizeof(tuff_position));
+  for (size_t i = 0; limit <= INT32_MAX && i < positions.size(); ++i) {
+    for (int32_t coordinate : {positions[i].x, positions[i].y, positions[i].z}) checkCoordinate(coordinate, limit);
   }
-  return checked;
+  return {reinterpret_cast<const Position*>(positions.data()), positions.size()};
 }
 
 }  // namespace tuff

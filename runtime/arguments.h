@@ -2,7 +2,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "runtime/boundary.h"
 #include "runtime/chunk.h"
@@ -16,7 +15,7 @@ constexpr int32_t kMaxBoxHeight = 1'000'000;
 Box boxOf(const tuff_box* box, int64_t limit);
 /// The filled blocks of the chunks.
 Box blocksOf(const tuff_area* area, const WorldShape& shape);
-std::vector<Position> positionsOf(std::span<const tuff_position> positions, int64_t limit);
+std::span<const Position> positionsOf(std::span<const tuff_position> positions, int64_t limit);
 
 /// The start of a buffer that must hold `groups` times `each` elements.
 template <class T>

@@ -13,16 +13,14 @@ class Batch {
   /// Empties it.
   void reserve(size_t inputs, size_t capacity) {
     inputs_.reshape(kFirstFreeSlot + inputs, capacity);
+    positions_.resize(std::max(positions_.size(), capacity));
     size_ = 0;
   }
-
   size_t size() const { return size_; }
 
   /// Returns its place.
   size_t add(Position position) {
-    inputs_[kSlotX][size_] = position.x;
-    inputs_[kSlotY][size_] = position.y;
-    inputs_[kSlotZ][size_] = position.z;
+    positions_[size_] = position;
     return size_++;
   }
   double* input(size_t number) { return inputs_[kFirstFreeSlot + number]; }
@@ -31,11 +29,12 @@ class Batch {
   const Table& evaluate(Sampler& sampler, Position asker) {
     std::fill_n(inputs_[kSlotChunkX], size_, roundDown(asker.x, kChunkWidth));
     std::fill_n(inputs_[kSlotChunkZ], size_, roundDown(asker.z, kChunkWidth));
-    sampler.evaluate(inputs_, size_, results_);
+    sampler.evaluate(std::span(positions_).first(size_), inputs_, results_);
     return results_;
   }
 
  private:
+  std::vector<Position> positions_;
   Table inputs_;
   Table results_;
   size_t size_ = 0;

@@ -51,5 +51,5 @@ constexpr tuff_stage stageOf(Reach reach) {
 }  // namespace tuff
 
 /// What a compiled library's own opening function calls.
-extern "C" tuff_status tuff_open_image(const char* image, size_t size, const tuff::Kernel::Entry* entries,
-                                       tuff_world** world, tuff_error* error) noexcept;
+extern "C" tuff_status tuff_open_stored(const char* stored, size_t size, const tuff::Kernel::Entry* entries,
+                                        tuff_world** world, tuff_error* error) noexcept;

@@ -13,17 +13,19 @@ constexpr int32_t kMaxTileColumns = 256;
 
 }  // namespace
 
+void KernelSampler::coverRows(const Extent& rows) {
+  if (heights_ == rows) return;
+  heights_.reset();
+  bands_.clear();
+  for (int32_t first = 0; first < rows.size; first += bands_.back().blockRows())
+    bands_.emplace_back(machine_, rows, first);
+  std::ranges::reverse(bands_);
+  heights_ = rows;
+}
+
 template <class Visit>
 void KernelSampler::forEachVolume(const Box& box, Visit visit) {
-  if (heights_ != box.y) {
-    heights_.reset();
-    bands_.clear();
-    for (int32_t first = 0; first < box.y.size; first += bands_.back().blockRows()) {
-      bands_.emplace_back(machine_, box.y, first);
-    }
-    std::ranges::reverse(bands_);
-    heights_ = box.y;
-  }
+  coverRows(box.y);
   const Layout& layout = machine_.layout();
   const int32_t size =
       std::min(kMaxTileColumns, kTileCells * std::max(1, layout.cell.width / std::max(box.x.step, box.z.step)));
@@ -44,20 +46,15 @@ void KernelSampler::points(std::span<const Position> positions, std::span<double
   const size_t results = machine_.kernel(machine_.has(Stage::Points) ? Stage::Points : Stage::Blocks).results;
   check(out.size() == results * positions.size(), "there are results for each position");
   if (!machine_.has(Stage::Points)) return pointsByChunk(positions, out);
-  const size_t batch = kMaxRows * machine_.lanes();
-  positions_.reshape(kFirstFreeSlot, batch);
+  const size_t batch = machine_.pointsInCall();
+  chunks_.reshape(kFirstFreeSlot, batch);
   for (size_t first = 0; first < positions.size(); first += batch) {
-    const size_t count = std::min(batch, positions.size() - first);
-    for (size_t i = 0; i < count; ++i) {
-      positions_[kSlotX][i] = positions[first + i].x;
-      positions_[kSlotY][i] = positions[first + i].y;
-      positions_[kSlotZ][i] = positions[first + i].z;
-      positions_[kSlotChunkX][i] = roundDown(positions[first + i].x, kChunkWidth);
-      positions_[kSlotChunkZ][i] = roundDown(positions[first + i].z, kChunkWidth);
+    const std::span some = positions.subspan(first, std::min(batch, positions.size() - first));
+    for (size_t i = 0; machine_.layout().readsChunk && i < some.size(); ++i) {
+      chunks_[kSlotChunkX][i] = roundDown(some[i].x, kChunkWidth);
+      chunks_[kSlotChunkZ][i] = roundDown(some[i].z, kChunkWidth);
     }
-    machine_.runFlat(Stage::Points, positions_, count, results_);
-    for (size_t number = 0; number < results; ++number)
-      std::copy_n(results_[number], count, &out[number * positions.size() + first]);
+    machine_.runPoints(some, chunks_, 0, &out[first], positions.size());
   }
 }
 
@@ -100,16 +97,22 @@ void KernelSampler::pointsByChunk(std::span<const Position> positions, std::span
   }
 }
 
-void KernelSampler::evaluate(Table& inputs, size_t count, Table& results) {
+void KernelSampler::evaluate(std::span<const Position> positions, Table& inputs, Table& results) {
   check(machine_.has(Stage::Points), "the function has no markers, and was compiled for points");
-  if (count > 0) machine_.runFlat(Stage::Points, inputs, count, results);
+  results.reshape(machine_.kernel(Stage::Points).results, positions.size());
+  for (size_t first = 0; first < positions.size(); first += machine_.pointsInCall()) {
+    machine_.runPoints(positions.subspan(first, std::min(machine_.pointsInCall(), positions.size() - first)), inputs,
+                       first, results[0] + first, results.pitch());
+  }
 }
 
 void KernelSampler::values(const Box& box, std::span<double> out) {
   check(machine_.layout().goal == Goal::Values, "the program was compiled for values");
   check(box.isValid() && out.size() == machine_.kernel(Stage::Blocks).results * box.volume(),
         "there is a result for each block of a valid box");
-  forEachVolume(box, [&](Band& band) { volume_.values(band, box, out); });
+  if (!machine_.layout().isSheet) return forEachVolume(box, [&](Band& band) { volume_.values(band, box, out); });
+  coverRows(box.z);
+  sheet_.values(bands_, box, out);
 }
 
 void KernelSampler::solid(const Box& box, std::span<uint64_t> out) {

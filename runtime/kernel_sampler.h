@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runtime/sampler.h"
+#include "runtime/sheet.h"
 #include "runtime/volume.h"
 
 namespace tuff {
@@ -19,11 +20,12 @@ class KernelSampler final : public Sampler {
 
   void points(std::span<const Position> positions, std::span<double> out) override;
   void values(const Box& box, std::span<double> out) override;
-  void evaluate(Table& inputs, size_t count, Table& results) override;
+  void evaluate(std::span<const Position> positions, Table& inputs, Table& results) override;
   void solid(const Box& box, std::span<uint64_t> out) override;
   void heights(const Box& box, std::span<int32_t> out) override;
 
  private:
+  void coverRows(const Extent& rows);
   template <class Visit>
   void forEachVolume(const Box& box, Visit visit);
 
@@ -33,14 +35,14 @@ class KernelSampler final : public Sampler {
   Machine machine_;
   Tile tile_{machine_};
   Volume volume_{machine_, tile_};
+  Sheet sheet_{machine_};
   /// From the top down, for `heights_`.
   std::vector<Band> bands_;
   std::optional<Extent> heights_;
   /// For points, by their lowest y.
   std::map<int32_t, Band> pointBands_;
   std::vector<double> chunkValues_;
-  Table positions_;
-  Table results_;
+  Table chunks_;
 };
 
 }  // namespace tuff

@@ -24,10 +24,18 @@ class Machine {
   /// Runs a flat stage, if the program has it, on the first `count` positions of `inputs`.
   void runFlat(Stage stage, Table& inputs, size_t count, Table& results);
 
+  /// Runs `Stage::Points` on as many positions as one call takes. Each result's values are `pitch` apart in `out`.
+  void runPoints(std::span<const Position> positions, Table& inputs, size_t first, double* out, size_t pitch);
+  size_t pointsInCall() const { return kMaxRows * lanes(); }
+
  private:
   const Program& program_;
   std::vector<SeededLayer> layers_;
+  std::vector<const float*> images_;
   Storage scratch_;
+  /// For positions that end in part of a vector.
+  std::pmr::vector<Position> padded_;
+  Table paddedResults_;
 };
 
 }  // namespace tuff

@@ -21,6 +21,7 @@ constexpr auto kComponentBytes = [] {
 
 void drawLattice(Random& random, SeededLayer& seeded) {
   for (double& coordinate : seeded.origin) coordinate = random.nextDouble() * kPeriod;
+  seeded.word = static_cast<int32_t>(static_cast<uint32_t>(seeded.origin[0] * 0x1p24));
   auto& permutation = seeded.permutation;
   std::iota(permutation.begin(), permutation.begin() + kPeriod, 0);
   for (uint32_t i = 0; i < kPeriod; ++i) std::swap(permutation[i], permutation[i + random.nextBelow(kPeriod - i)]);

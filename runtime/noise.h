@@ -33,6 +33,8 @@ struct NoiseLayer {
   double weight = 1;
   /// The step that y is quantised by inside a lattice cell, or 0.
   double smear = 0;
+  /// If not negative, the layer is the derivative along this axis of its lattice. All of a stack have the same.
+  int slopeAxis = -1;
 
   auto operator<=>(const NoiseLayer&) const = default;
 };
@@ -79,6 +81,8 @@ struct alignas(64) SeededLayer {
   /// The same pairs as their components, which suits lanes of 32 bits: two signed bits each, from the top of a byte.
   std::array<uint16_t, kTableSize> componentPairs{};
   std::array<double, 3> origin{};
+  /// Random bits, for noise that hashes its cells instead.
+  int32_t word = 0;
   NoiseLayer layer;
 };
 

@@ -8,6 +8,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "runtime/geometry.h"
@@ -53,7 +54,12 @@ enum CellSlot : uint8_t { kSurelySolid, kPossiblySolid, kOnlyBase, kCellSlotCoun
 /// A kernel's arguments. Pitches count elements.
 struct Frame {
   const SeededLayer* layers = nullptr;
+  /// The samples of each of `Program::images`.
+  const float* const* images = nullptr;
   std::byte* scratch = nullptr;
+
+  /// For `Stage::Points`, in place of the first three inputs.
+  const Position* positions = nullptr;
 
   /// A flat stage's inputs at its first position, or a volume stage's per-column inputs at its first lane.
   const double* columns = nullptr;
@@ -61,7 +67,7 @@ struct Frame {
   /// A volume stage's per-row inputs.
   const double* rows = nullptr;
   int64_t rowPitch = 0;
-  /// The part of noise that depends only on y, which `Kernel::prepare` writes.
+  /// What depends only on the rows, which `Kernel::prepare` writes: their part of noise, and their runs.
   std::byte* rowNoise = nullptr;
 
   /// Doubles, or for a volume stage's truth values a `RowMask` per lane.
@@ -123,6 +129,16 @@ struct Layout {
   /// Whether values depend on which chunk asks for them, so that chunks can share no corners.
   bool readsChunk = false;
   size_t inputs = 0;
+  /// Whether the function ignores y and has no markers. Its lanes are then along x, and its rows along z, which
+  /// `Stage::BlockRows` takes in place of y.
+  bool isSheet = false;
+};
+
+/// Finite numbers, of which there is at least one.
+struct Image {
+  std::vector<float> samples;
+  float least = 0;
+  float greatest = 0;
 };
 
 /// A compiled function. It holds nothing of any seed.
@@ -133,6 +149,7 @@ struct Program {
   PerStage<Kernel> kernels{};
   /// The stacks whose layers `Frame::layers` holds.
   std::vector<NoiseStack> noise;
+  std::vector<std::shared_ptr<Image>> images;
 };
 
 }  // namespace tuff

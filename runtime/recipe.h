@@ -156,6 +156,11 @@ constexpr Goal goalOf(Query query) {
   return query == Query::Solid ? Goal::Solid : query == Query::Values ? Goal::Values : Goal::Points;
 }
 
+/// An id may leave out the game's namespace.
+inline bool namesOneFunction(const std::string& a, const std::string& b) {
+  return a == b || "minecraft:" + a == b || a == "minecraft:" + b;
+}
+
 /// A function that hosts may sample by name.
 struct SampledRecipe {
   std::string name;

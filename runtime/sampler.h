@@ -29,9 +29,9 @@ class Sampler {
 
   virtual void points(std::span<const Position> positions, std::span<double> out) = 0;
   virtual void values(const Box& box, std::span<double> out) = 0;
-  /// For a function without markers, which may have inputs. Takes a slot for each `FlatSlot` and then for each input,
-  /// and gives one for each result.
-  virtual void evaluate(Table& inputs, size_t count, Table& results) = 0;
+  /// For a function without markers, which may have inputs. Takes the chunk and the inputs in their `FlatSlot`s,
+  /// and gives a slot for each result.
+  virtual void evaluate(std::span<const Position> positions, Table& inputs, Table& results) = 0;
   /// Sets a bit for each block whose value is above 0, in `box.wordsPerColumn()` words per column.
   virtual void solid(const Box& box, std::span<uint64_t> out) = 0;
   /// The y of each column's highest solid block in the box.

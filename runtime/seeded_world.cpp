@@ -35,10 +35,11 @@ void fillByPieces(const Box& box, int32_t side, std::span<T> out, Fill fill) {
 size_t SeededWorld::functionNamed(const char* name) const {
   const std::vector<SampledRecipe>& sampled = world_.recipe().sampled;
   if (name == nullptr) return 0;
-  const auto found = std::ranges::find(sampled, std::string_view(name), &SampledRecipe::name);
+  const auto found = std::ranges::find_if(
+      sampled, [&](const SampledRecipe& function) { return namesOneFunction(function.name, name); });
   if (found != sampled.end()) return found - sampled.begin();
   std::string message =
-      std::string("the world was made without the function '") + name + "'; add it with --with. It has";
+      std::string("the world was made without the function '") + name + "', which its option 'with' adds. It has";
   for (const SampledRecipe& function : sampled) message += " " + function.name;
   throw Unavailable(message);
 }

@@ -1,6 +1,6 @@
 #include "runtime/boundary.h"
 #include "runtime/handles.h"
-#include "runtime/image.h"
+#include "runtime/stored_world.h"
 
 namespace tuff {
 namespace {
@@ -79,10 +79,10 @@ Reach reachOf(tuff_stage stage) {
 
 }  // namespace tuff
 
-tuff_status tuff_open_image(const char* image, size_t size, const tuff::Kernel::Entry* entries, tuff_world** world,
-                            tuff_error* error) noexcept {
+tuff_status tuff_open_stored(const char* stored, size_t size, const tuff::Kernel::Entry* entries, tuff_world** world,
+                             tuff_error* error) noexcept {
   return tuff::guarded(error, [&] {
     tuff::required(world, "world") = nullptr;
-    *world = tuff::makeWorldHandle(tuff::openImage({image, size}, entries), "");
+    *world = tuff::makeWorldHandle(tuff::openStoredWorld({stored, size}, entries), "");
   });
 }

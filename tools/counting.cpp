@@ -3,7 +3,8 @@
 #include <bit>
 
 // With baseline x86-64 code, counting a chunk takes a noticeable part of the time of generating it.
-#ifdef __x86_64__
+// The choice is made before ThreadSanitizer is ready.
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
 #define TUFF_FOR_THIS_CPU [[gnu::target_clones("avx2", "default")]]
 #else
 #define TUFF_FOR_THIS_CPU

@@ -34,7 +34,7 @@ class LibrarySampler final : public Sampler {
   void values(const Box& box, std::span<double> out) override { sampler_.grid(toHost(box), out, function_); }
   void solid(const Box& box, std::span<uint64_t> out) override { sampler_.solid(toHost(box), out, function_); }
   void heights(const Box& box, std::span<int32_t> out) override { sampler_.heights(toHost(box), out, function_); }
-  void evaluate(Table& /*inputs*/, size_t /*count*/, Table& /*results*/) override {
+  void evaluate(std::span<const Position> /*positions*/, Table& /*inputs*/, Table& /*results*/) override {
     throw InternalError("a library's functions take no inputs");
   }
 
@@ -101,12 +101,12 @@ class LibraryWorld final : public WorldSource {
       throw frontend::InputError(place_, "the library was compiled without this stage", "compile it without --stage");
     const std::vector<std::string> functions = fromHost(info.functions);
     function_ = function.value_or(functions[0]);
-    if (std::ranges::count(functions, function_) == 0) {
+    if (std::ranges::none_of(functions, std::bind_front(namesOneFunction, function_))) {
       throw frontend::InputError(
           place_, fmt::format("the library has no function '{}'", function_),
           fmt::format("it has {}; 'tuff compile --with' adds others", fmt::join(functions, ", ")));
     }
-    if (reach != Reach::Solid && function_ != functions[0])
+    if (hasFluids(reach) && !namesOneFunction(function_, functions[0]))
       throw frontend::InputError(place_, fmt::format("the library's chunks are made from {}", functions[0]),
                                  "leave out --function");
 
@@ -136,8 +136,8 @@ class LibraryWorld final : public WorldSource {
 
   Opener findOpener() const {
     if (!library_) {
-      throw frontend::InputError(place_, fmt::format("cannot load the library: {}", dlerror()),
-                                 "it may be for another --target");
+      throw frontend::InputError(place_, "cannot load the library, which may be for another --target",
+                                 fmt::format("the loader says: {}", dlerror()));
     }
     return reinterpret_cast<Opener>(dlsym(library_.get(), fmt::format("{}_open", kDefaultPrefix).c_str()));
   }

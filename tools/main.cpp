@@ -85,7 +85,7 @@ std::vector<CommandHelp> helpOf(const CLI::App& app) {
   for (const CLI::App* command : app.get_subcommands({})) {
     CommandHelp& help = commands.emplace_back(CommandHelp{command->get_name(), command->get_description()});
     for (const CLI::Option* option : command->get_options()) {
-      if (option == command->get_help_ptr()) continue;
+      if (option == command->get_help_ptr() || option->get_group().empty()) continue;
       help.options.push_back({CLI::detail::split(option->get_name(/*positional=*/true, /*all_options=*/true), ','),
                               option->get_items_expected() > 0 ? option->get_type_name() : "",
                               option->get_description(), option->get_group() == "Common options"});
@@ -318,8 +318,9 @@ class CommandLine {
     command.add_option("--with", compile_.others, "A further function to sample; may be repeated")
         ->type_name("NAME")
         ->allow_extra_args(false);
-    command.get_option("--cpu")->description("The levels to carry kernels for (default: x86-64,x86-64-v3,x86-64-v4)");
-    command.get_option("--seed")->each(
+    command.get_option("--cpu")->group("Options")->description(
+        "The levels to carry kernels for (default: x86-64,x86-64-v3,x86-64-v4)");
+    command.get_option("--seed")->group("")->each(
         [](const std::string&) { throw CLI::ValidationError("a library takes its seed when it runs"); });
   }
 

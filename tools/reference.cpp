@@ -81,8 +81,9 @@ std::string bashCompletion(std::span<const CommandHelp> commands) {
   }
   return fmt::format(R"(# Completion for tuff. Whatever has no list here falls back to the names of files.
 _tuff() {{
-  local words=
-  case ${{COMP_WORDS[1]}}:$3:$2 in
+  local words= option=$3
+  [[ $option != = ]] || option=${{COMP_WORDS[COMP_CWORD - 2]}}
+  case ${{COMP_WORDS[1]}}:$option:$2 in
 {}  esac
   ((COMP_CWORD > 1)) || words='{}--help --version'
   COMPREPLY=($(compgen -W "$words" -- "$2"))

@@ -92,7 +92,8 @@ void SampleArray::saveNpy(const std::filesystem::path& path) const {
   file.commit();
 }
 
-void SampleArray::savePng(const std::filesystem::path& path, double black, double white) const {
+void SampleArray::savePng(const std::filesystem::path& path, double black, double white,
+                          std::span<const uint32_t> ramp) const {
   std::vector<size_t> sides = shape;
   std::erase(sides, 1);
   if (sides.size() != 2) {
@@ -110,8 +111,13 @@ void SampleArray::savePng(const std::filesystem::path& path, double black, doubl
     for (size_t column = 0; column < width; ++column) {
       const double share =
           ((*this)[isSection ? column * height + height - 1 - row : row * width + column] - black) / (white - black);
-      const auto grey = static_cast<uint8_t>(share > 0 ? std::round(255 * std::min(share, 1.0)) : 0);
-      pixels[column] = {grey, grey, grey};
+      const double along = share > 0 ? std::min(share, 1.0) * static_cast<double>(ramp.size() - 1) : 0;
+      const size_t stop = std::min(static_cast<size_t>(along), ramp.size() - 2);
+      const auto channel = [&](int shift) {
+        return static_cast<uint8_t>(std::round(
+            std::lerp(ramp[stop] >> shift & 255, ramp[stop + 1] >> shift & 255, along - static_cast<double>(stop))));
+      };
+      pixels[column] = {channel(16), channel(8), channel(0)};
     }
     png.writeRow(pixels);
   }

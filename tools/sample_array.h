@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <span>
 #include <variant>
 #include <vector>
 
@@ -55,8 +56,9 @@ struct SampleArray {
   std::vector<size_t> histogram(size_t bins, double least, double greatest) const;
 
   void saveNpy(const std::filesystem::path& path) const;
-  /// Grey from `black` to `white`. Two axes must be longer than 1; if one of them is y, it points up.
-  void savePng(const std::filesystem::path& path, double black, double white) const;
+  /// From `black` to `white`, through two or more colours as 0xRRGGBB. Two axes must be longer than 1; if one of them
+  /// is y, it points up.
+  void savePng(const std::filesystem::path& path, double black, double white, std::span<const uint32_t> ramp) const;
 };
 
 }  // namespace tuff::tools

@@ -256,7 +256,10 @@ void ScriptHost::addArrays() {
     return 0;
   });
   state.addFunction("save_png", [this](lua_State* lua) {
-    self<SampleArray>(lua).savePng(checkPath(lua, 2, ".png"), luaL_checknumber(lua, 3), luaL_checknumber(lua, 4));
+    std::vector<uint32_t> ramp;
+    for (int index = 5; index <= std::max(6, lua_gettop(lua)); ++index)
+      ramp.push_back(static_cast<uint32_t>(luaL_checkinteger(lua, index)));
+    self<SampleArray>(lua).savePng(checkPath(lua, 2, ".png"), luaL_checknumber(lua, 3), luaL_checknumber(lua, 4), ramp);
     return 0;
   });
 }

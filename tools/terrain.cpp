@@ -72,12 +72,14 @@ void Terrain::sampleBox(Goal goal, const Box& box, size_t perColumn, void (Sampl
           : samplersFor(goal);
   LargeVector<T> out = array.takeMemory<T>(box.columns(), perColumn);
   tbb::enumerable_thread_specific<std::vector<T>> pieces;
-  const int64_t across = (box.x.size + kSquare - 1) / kSquare;
+  // A map is quickest in whole lines, which need no copying.
+  const int32_t width = goal == Goal::Values && box.y.size == 1 ? kSquare * kSquare : kSquare;
+  const int64_t across = (box.x.size + width - 1) / width;
   tbb::parallel_for(int64_t{0}, across * ((box.z.size + kSquare - 1) / kSquare), [&](int64_t square) {
     poll_();
-    const auto x = static_cast<int32_t>(square % across * kSquare);
+    const auto x = static_cast<int32_t>(square % across * width);
     const auto z = static_cast<int32_t>(square / across * kSquare);
-    const Box part{box.x.slice(x, kSquare), box.y, box.z.slice(z, kSquare)};
+    const Box part{box.x.slice(x, width), box.y, box.z.slice(z, kSquare)};
     const auto destination = [&](size_t line) { return &out[((z + line) * box.x.size + x) * perColumn]; };
     if (across == 1) return (samplers.local().*sample)(part, {destination(0), part.columns() * perColumn});
     std::vector<T>& piece = pieces.local();

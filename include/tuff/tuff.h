@@ -187,7 +187,7 @@ typedef struct tuff_chunk {
   const uint16_t* biomes;
 } tuff_chunk;
 
-/// Returns 0 to go on. It may not use the sampler.
+/// Returns 0 to go on. It may not use the sampler, and it runs with the default rounding, which it must leave alone.
 typedef int (*tuff_visitor)(const tuff_chunk* chunk, void* context);
 
 /// The same chunks as palette sections, with nothing unpacked, in no stated order.

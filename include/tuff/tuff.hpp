@@ -6,6 +6,7 @@
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "tuff.h"
@@ -65,12 +66,14 @@ class Sampler {
     call(tuff_chunks, get(), stage, &area, &buffers);
   }
   void chunks(tuff_stage stage, const tuff_area& area, std::span<uint16_t> blocks) {
+    if (blocks.empty()) throw Error({TUFF_BAD_ARGUMENT, "blocks has no room"});
     chunks(stage, area, tuff_chunk_buffers{blocks.data(), blocks.size(), nullptr, nullptr, 0, nullptr, 0});
   }
 
   /// Calls `visit(const tuff_chunk&)`. What it throws stops the work, and is thrown on.
   template <class Visit>
   void visitChunks(tuff_stage stage, const tuff_area& area, Visit visit) {
+    static_assert(std::is_void_v<decltype(visit(tuff_chunk{}))>, "a visitor returns nothing; throw to stop");
     struct Context {
       Visit& visit;
       std::exception_ptr thrown;

@@ -49,6 +49,12 @@ F wrapToInt(const F& whole) {
   return whole - floor((whole + 0x1p31) * 0x1p-32) * 0x1p32;
 }
 
+/// A number whose low 32 bits are those of `Op::Word`.
+template <class D>
+D wordCarrier(const D& value) {
+  return floor(value) + 0x1.8p52;
+}
+
 /// The height at which a search for the top surface starts.
 template <class F>
 F searchStart(const F& upperBound, int step) {
@@ -61,6 +67,8 @@ F composite(Op op, std::span<const F> operands) {
   const F& a = operands[0];
   switch (op) {
     case Op::Square: return a * a;
+    case Op::Fraction: return a - floor(a);
+    case Op::Bounded: return lesser(operands[2], greater(operands[1], a));
     case Op::MulOrZero: return select(equal(a, 0), 0, a * operands[1]);
     case Op::Lesser: return select(operands[1] < a, operands[1], a);
     case Op::Greater: return select(operands[1] > a, operands[1], a);

@@ -17,6 +17,9 @@ constexpr double kOrdinaryCoordinate = 0x1p70;
 constexpr double kPerlinBound = 1.04;
 constexpr double kSmearedPerlinBound = 1.55;
 
+/// A component is at most 1, and two dot products differ by at most 4, under a fade whose slope is at most 15/8.
+constexpr double kPerlinSlopeBound = 8.6;
+
 /// A position along one axis of a layer's lattice, in binary64.
 template <class D>
 struct LatticeAxis {
@@ -103,6 +106,21 @@ F perlin(const std::array<std::array<F, 3>, 8>& gradients, const AxisWeights<F>&
     const auto& [gx, gy, gz] = gradients[corner];
     return addExactProduct(gy, dy, addExactProduct(gx, dx, gz * dz));
   });
+}
+
+/// Its derivative along an axis, on which the position is `t` of the way through its cell.
+template <class F>
+F perlinSlope(const std::array<std::array<F, 3>, 8>& gradients, std::array<AxisWeights<F>, 3> weights, int axis,
+              const F& t) {
+  const F own = blendCorners(weights[0], weights[1], weights[2],
+                             [&](int corner, const F&, const F&, const F&) { return gradients[corner][axis]; });
+  const auto onSide = [&](double side) {
+    weights[axis].fade = like(t, side);
+    return perlin(gradients, weights[0], weights[1], weights[2]);
+  };
+  const F near = onSide(0);
+  const F arch = t * (1 - t);
+  return own + arch * arch * 30 * (onSide(1) - near);
 }
 
 template <class F>

@@ -17,7 +17,11 @@ class Stager {
 
   Schedule run() {
     const std::vector<bool> isMarked = dependsOn(graph_, OpKind::Marker);
-    if (schedule_.layout.goal == Goal::Points && std::ranges::count(isMarked, true) == 0) {
+    const bool isPlain = std::ranges::count(isMarked, true) == 0;
+    Layout& layout = schedule_.layout;
+    layout.isSheet = layout.goal == Goal::Values && isPlain && !layout.readsChunk &&
+                     std::ranges::none_of(graph_.results, [&](Id id) { return (graph_[id].axes & kAxisY) != 0; });
+    if (layout.goal == Goal::Points && isPlain) {
       cutFlat(Stage::Points);
       return std::move(schedule_);
     }
@@ -46,8 +50,11 @@ class Stager {
         adopt(graph_.tables().interpolations[node.attribute]);
         return read(Op::MixedInput, Stage::Corners, node.operands[0]);
       }
-      if ((node.axes & kAxisY) == 0) return read(Op::ColumnInput, columns, id);
-      return node.axes == kAxisY ? read(Op::RowInput, rows, id) : Value{};
+      const Axes rowAxis = schedule_.layout.isSheet ? kAxisZ : kAxisY;
+      if ((node.axes & rowAxis) == 0) return read(Op::ColumnInput, columns, id);
+      // What is made of the number of a row's cell stays here, so that kernels see that it all changes together.
+      const bool followsCell = node.type == Type::I32 && node.kind() == OpKind::Pure && node.op != Op::Word;
+      return node.axes == rowAxis && !followsCell ? read(Op::RowInput, rows, id) : Value{};
     });
     cutFlat(columns);
     cutFlat(rows);
@@ -57,10 +64,13 @@ class Stager {
     cut(stage, [&](Builder& builder, Id id) {
       const Node& node = graph_[id];
       const auto read = [&](uint32_t slot) { return builder.port(Op::LaneInput, slot, node.type, node.range); };
+      const auto coordinate = [&](FlatSlot slot) {
+        return stage == Stage::Points ? builder.port(Op::PointInput, slot, node.type, node.range) : read(slot);
+      };
       switch (node.op) {
-        case Op::X: return read(kSlotX);
-        case Op::Y: return read(kSlotY);
-        case Op::Z: return read(kSlotZ);
+        case Op::X: return coordinate(kSlotX);
+        case Op::Y: return coordinate(kSlotY);
+        case Op::Z: return coordinate(stage == Stage::BlockRows ? kSlotY : kSlotZ);
         case Op::ChunkX: return read(kSlotChunkX);
         case Op::ChunkZ: return read(kSlotChunkZ);
         case Op::Input:

@@ -29,7 +29,7 @@ ValueBounds derivedBounds(Builder& builder, const Node& node, std::span<const Va
   const auto isStatic = [](const ValueBounds& b) {
     return b.lo.node().op == Op::Constant && b.hi.node().op == Op::Constant;
   };
-  if (std::ranges::all_of(operands, isStatic)) return staticBounds(builder, node);
+  if (std::ranges::all_of(operands, isStatic) || node.type == Type::I32) return staticBounds(builder, node);
   if (node.op == Op::Spline) {
     return trustRange(node, bounds::ofSpline(builder.graph().tables().splines[node.attribute], operands));
   }

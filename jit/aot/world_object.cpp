@@ -4,14 +4,17 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Target/TargetMachine.h>
 
-#include "runtime/image.h"
+#include "runtime/stored_world.h"
 
 namespace tuff::jit {
 namespace {
 
-llvm::GlobalVariable* defineConstant(llvm::Module& module, llvm::Constant* value) {
-  return new llvm::GlobalVariable(module, value->getType(), /*isConstant=*/true, llvm::GlobalValue::PrivateLinkage,
-                                  value);
+llvm::GlobalVariable* defineConstant(llvm::Module& module, const char* name, llvm::Constant* value) {
+  auto* global = llvm::cast<llvm::GlobalVariable>(module.getOrInsertGlobal(name, value->getType()));
+  global->setInitializer(value);
+  global->setConstant(true);
+  global->setLinkage(llvm::GlobalValue::PrivateLinkage);
+  return global;
 }
 
 llvm::GlobalVariable* defineEntryTable(llvm::Module& module, std::span<const VariantCode> variants) {
@@ -29,7 +32,8 @@ llvm::GlobalVariable* defineEntryTable(llvm::Module& module, std::span<const Var
       ++program;
     }
   }
-  return defineConstant(module, llvm::ConstantArray::get(llvm::ArrayType::get(pointer, entries.size()), entries));
+  return defineConstant(module, "entries",
+                        llvm::ConstantArray::get(llvm::ArrayType::get(pointer, entries.size()), entries));
 }
 
 }  // namespace
@@ -41,7 +45,7 @@ std::string emitWorldObject(const WorldRecipe& recipe, std::span<const VariantCo
     Variant& next = described.emplace_back(Variant{variant.target.cpu});
     for (const ObjectCode& function : variant.functions) next.programs.push_back(function.program);
   }
-  const std::string image = writeImage(recipe, described);
+  const std::string stored = storeWorld(recipe, described);
 
   // This code runs before the processor has been looked at.
   const Target target = {.triple = variants[0].target.triple};
@@ -50,21 +54,22 @@ std::string emitWorldObject(const WorldRecipe& recipe, std::span<const VariantCo
   llvm::Module module("tuff", context);
   module.setTargetTriple(target.triple);
   module.setDataLayout(machine->createDataLayout());
-  llvm::Value* bytes = defineConstant(module, llvm::ConstantDataArray::getString(context, image, /*AddNull=*/false));
+  llvm::Value* bytes =
+      defineConstant(module, "stored", llvm::ConstantDataArray::getString(context, stored, /*AddNull=*/false));
   llvm::Value* entries = defineEntryTable(module, variants);
 
   llvm::IRBuilder<> builder(context);
   llvm::Type* status = builder.getInt32Ty();
   llvm::Type* pointer = builder.getPtrTy();
-  const llvm::FunctionCallee openImage =
-      module.getOrInsertFunction("tuff_open_image", status, pointer, builder.getInt64Ty(), pointer, pointer, pointer);
+  const llvm::FunctionCallee openStored =
+      module.getOrInsertFunction("tuff_open_stored", status, pointer, builder.getInt64Ty(), pointer, pointer, pointer);
   for (const std::string& name : openers) {
     auto* open = llvm::cast<llvm::Function>(module.getOrInsertFunction(name, status, pointer, pointer).getCallee());
     // Unwind tables would be padded apart from the runtime's by the first link, and the second stops at the padding.
     open->setDoesNotThrow();
     builder.SetInsertPoint(llvm::BasicBlock::Create(context, "", open));
     builder.CreateRet(builder.CreateCall(
-        openImage, {bytes, builder.getInt64(image.size()), entries, open->getArg(0), open->getArg(1)}));
+        openStored, {bytes, builder.getInt64(stored.size()), entries, open->getArg(0), open->getArg(1)}));
   }
   return emit(module, *machine, Output::Object);
 }

@@ -23,7 +23,7 @@
 ---@field statistics fun(array: userdata): number, number, number, number, number, number
 ---@field histogram fun(array: userdata, bins: integer, min: number, max: number): integer[]
 ---@field save_npy fun(array: userdata, path: string)
----@field save_png fun(array: userdata, path: string, black: number, white: number)
+---@field save_png fun(array: userdata, path: string, black: number, white: number, ...: integer)
 ---@field write_output fun(text: string)
 ---@field read_file fun(path: string): string
 ---@field write_file fun(path: string, text: string, only_if_new?: boolean)

@@ -51,6 +51,36 @@ function native.define_type(id, caveat, build) end
 ---@return tuff.Function
 function native.declare(f, least, greatest) end
 
+---One op of the IR. Terms go by their numbers.
+---@param op string
+---@param type tuff.TermType
+---@param detail? number|string A constant, the id of a seed, or the name of an image.
+---@param ... integer|tuff.Function Only "convert" takes a function.
+---@return integer
+function native.term(op, type, detail, ...) end
+
+---@param name string
+---@param term integer
+---@param least number
+---@param greatest number
+---@return tuff.Function
+function native.finish_term(name, term, least, greatest) end
+
+---@param f tuff.Function
+---@param ... integer Terms for x, y and z.
+---@return tuff.Function
+function native.moved(f, ...) end
+
+---@param f tuff.Function
+---@param axis string
+---@return tuff.Function
+function native.derivative(f, axis) end
+
+---Its name, width and height, and its least and greatest sample.
+---@param path string
+---@return string, number, number, number, number
+function native.load_image(path) end
+
 ---The names of the noise router's fields.
 ---@return string[]
 function native.router_fields() end

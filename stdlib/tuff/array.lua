@@ -84,12 +84,17 @@ function Array:save_npy(path)
   native.host.save_npy(self.handle, path)
 end
 
----Writes a map or a section in greys, by default from its least to its greatest value.
+---Writes a map or a section in greys or other colours, by default from its least to its greatest value.
 ---@param path string
 ---@param black? number
 ---@param white? number
-function Array:save_png(path, black, white)
-  native.host.save_png(self.handle, path, range_of(self, black, white))
+---@param colours? integer[] Two or more, as 0xRRGGBB, spread evenly over that range.
+function Array:save_png(path, black, white, colours)
+  black, white = range_of(self, black, white)
+  if colours and (type(colours) ~= "table" or #colours < 2) then
+    arguments.fail("the colours are a list of two or more numbers such as 0x80c0ff")
+  end
+  native.host.save_png(self.handle, path, black, white, table.unpack(colours or { 0, 0xffffff }))
 end
 
 arguments.frame_functions(Array)

@@ -1,8 +1,9 @@
-#include "runtime/image.h"
+#include "runtime/stored_world.h"
 
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/array.hpp>
 #include <cereal/types/map.hpp>
+#include <cereal/types/memory.hpp>
 #include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
@@ -24,12 +25,13 @@ TUFF_ARCHIVE(CellShape, width, height)
 TUFF_ARCHIVE(WorldShape, minY, height, cell, fillsWholeCells)
 TUFF_ARCHIVE(BlockState, name, properties)
 TUFF_ARCHIVE(ClimateBox, least, greatest, offset)
-TUFF_ARCHIVE(NoiseLayer, frequencies, amplitude, weight, smear)
+TUFF_ARCHIVE(NoiseLayer, frequencies, amplitude, weight, smear, slopeAxis)
 TUFF_ARCHIVE(SeedingStep, action, number, layer)
 TUFF_ARCHIVE(NoiseStack, algorithm, name, seedOffset, ignoresSeed, seeding, layers)
 TUFF_ARCHIVE(HullSource, stage, slot)
-TUFF_ARCHIVE(Layout, goal, cell, columnHulls, rowHulls, needsWeightlessCorners, sharesFaces, readsChunk, inputs)
-TUFF_ARCHIVE(Program, layout, lanes, scratchBytes, kernels, noise)
+TUFF_ARCHIVE(Layout, goal, cell, columnHulls, rowHulls, needsWeightlessCorners, sharesFaces, readsChunk, inputs,
+             isSheet)
+TUFF_ARCHIVE(Image, samples, least, greatest)
 TUFF_ARCHIVE(GroundRecipe, function, readsChunk, isSurveyNear)
 TUFF_ARCHIVE(AquiferRecipe, pool, barrier, density, leastDensity, hasCeiling)
 TUFF_ARCHIVE(VeinRecipe, extent, density, richness, gap, rawChance, ore, rawOre, filler)
@@ -45,6 +47,13 @@ TUFF_ARCHIVE(WorldFacts, reach, shape, seaLevel, blocks, stone, fluid)
 TUFF_ARCHIVE(WorldSteps, game, algorithm, lava, solid, ground, aquifers, veins, biomes, surface, sampled, beard)
 #undef TUFF_ARCHIVE
 
+/// Its images are archived once for all variants.
+template <class Archive>
+void serialize(Archive& archive, Program& program) {
+  [[maybe_unused]] auto& [layout, lanes, scratchBytes, kernels, noise, images] = program;
+  archive(layout, lanes, scratchBytes, kernels, noise);
+}
+
 template <class Archive>
 void serialize(Archive& archive, Kernel& kernel) {
   [[maybe_unused]] auto& [run, prepare, mixFaces, results, columnSlots, rowNoiseBytes] = kernel;
@@ -52,6 +61,8 @@ void serialize(Archive& archive, Kernel& kernel) {
 }
 
 namespace {
+
+using ImagesByFunction = std::vector<std::vector<std::shared_ptr<Image>>>;
 
 template <class... Part>
 std::string archived(const Part&... parts) {
@@ -76,9 +87,9 @@ bool canRun([[maybe_unused]] std::string_view processor) {
   return true;
 }
 
-class ImageWorld final : public RecipeWorld {
+class StoredWorld final : public RecipeWorld {
  public:
-  ImageWorld(WorldRecipe recipe, Variant variant) : RecipeWorld(std::move(recipe)), variant_(std::move(variant)) {}
+  StoredWorld(WorldRecipe recipe, Variant variant) : RecipeWorld(std::move(recipe)), variant_(std::move(variant)) {}
 
   std::string processor() const override { return variant_.processor; }
 
@@ -93,21 +104,24 @@ class ImageWorld final : public RecipeWorld {
 }  // namespace
 
 /// Each variant's programs are archived apart, so that only one's need be read.
-std::string writeImage(const WorldRecipe& recipe, std::span<const Variant> variants) {
+std::string storeWorld(const WorldRecipe& recipe, std::span<const Variant> variants) {
   std::vector<std::string> processors;
   std::vector<std::string> programs;
   for (const Variant& variant : variants) {
     processors.push_back(variant.processor);
     programs.push_back(archived(variant.programs));
   }
-  return archived<WorldFacts, WorldSteps>(recipe, recipe, processors, programs);
+  ImagesByFunction images;
+  for (const Program& program : variants[0].programs) images.push_back(program.images);
+  return archived<WorldFacts, WorldSteps>(recipe, recipe, processors, programs, images);
 }
 
-std::unique_ptr<RecipeWorld> openImage(std::string_view image, const Kernel::Entry* entries) {
+std::unique_ptr<RecipeWorld> openStoredWorld(std::string_view stored, const Kernel::Entry* entries) {
   WorldRecipe recipe;
   std::vector<std::string> processors;
   std::vector<std::string> programs;
-  unarchive<WorldFacts, WorldSteps>(std::string(image), recipe, recipe, processors, programs);
+  ImagesByFunction images;
+  unarchive<WorldFacts, WorldSteps>(std::string(stored), recipe, recipe, processors, programs, images);
   if (!canRun(processors[0]))
     throw Unavailable("this library needs a processor of level " + processors[0] + "; compile it without --cpu");
   const size_t chosen = std::ranges::count_if(processors, canRun) - 1;
@@ -119,9 +133,9 @@ std::unique_ptr<RecipeWorld> openImage(std::string_view image, const Kernel::Ent
       for (size_t member = 0; member < kEntryMembers.size(); ++member)
         program.kernels.at(stage).*kEntryMembers[member] = entries[placeOfEntry(number, stage, member)];
     }
-    ++number;
+    program.images = std::move(images[number++ % images.size()]);
   }
-  return std::make_unique<ImageWorld>(std::move(recipe), std::move(variant));
+  return std::make_unique<StoredWorld>(std::move(recipe), std::move(variant));
 }
 
 }  // namespace tuff

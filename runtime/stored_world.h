@@ -21,9 +21,9 @@ constexpr size_t placeOfEntry(size_t program, size_t stage, size_t member) {
 }
 
 /// The variants go from the least demanding to the most.
-std::string writeImage(const WorldRecipe& recipe, std::span<const Variant> variants);
+std::string storeWorld(const WorldRecipe& recipe, std::span<const Variant> variants);
 
 /// With the last variant that this processor can run. Throws `Unavailable` if there is none.
-std::unique_ptr<RecipeWorld> openImage(std::string_view image, const Kernel::Entry* entries);
+std::unique_ptr<RecipeWorld> openStoredWorld(std::string_view stored, const Kernel::Entry* entries);
 
 }  // namespace tuff
