@@ -13,6 +13,8 @@ using ir::Op;
 
 /// LLVM's time grows faster than a function's size.
 constexpr size_t kMaxLoopNodes = 160;
+/// Noise that finds its cell in each row has many values live at once, which a cut sends through memory.
+constexpr size_t kMaxLocatingLoopNodes = 400;
 
 bool isRoutine(const ir::Node& node) { return node.kind() != ir::OpKind::Pure && !isLeaf(node); }
 
@@ -72,6 +74,19 @@ std::vector<std::optional<Id>> findRuns(const ir::Graph& stage) {
   return runs;
 }
 
+/// Finding a noise's cell is one long chain of slow instructions, and the noise another. Apart, each loop is short
+/// enough for the processor to overlap its rows. Moves the first kind to the front, and returns how many they are.
+size_t putLocatingFirst(const ir::Graph& stage, std::span<Id> loop) {
+  std::set<Id> locating;
+  for (Id id : loop | std::views::reverse) {
+    const ir::Node& node = stage[id];
+    if (node.op == Op::Word || (node.op == Op::Convert && stage[node.operands[0]].op == Op::Fraction))
+      locating.insert(id);
+    if (locating.contains(id)) locating.insert(node.operands.begin(), node.operands.end());
+  }
+  return std::ranges::stable_partition(loop, [&](Id id) { return locating.contains(id); }).begin() - loop.begin();
+}
+
 std::vector<Step> orderSteps(const ir::Graph& stage, std::span<const std::optional<Id>> runs) {
   std::map<Id, std::vector<Id>> byRuns;
   std::map<std::pair<size_t, bool>, std::vector<Id>> groups;
@@ -89,13 +104,17 @@ std::vector<Step> orderSteps(const ir::Graph& stage, std::span<const std::option
     }
   }
   std::unordered_map<Id, size_t> loopOf;
-  for (const auto& [key, ids] : groups) {
+  for (auto& [key, ids] : groups) {
+    const bool locates = std::ranges::any_of(ids, [&](Id id) { return stage[id].op == Op::Word; });
+    const size_t most = locates ? kMaxLocatingLoopNodes : kMaxLoopNodes;
+    size_t cut = 0;
     for (size_t i = 0; i < ids.size(); ++i) {
       if (key.second) {
         steps.push_back({.routine = ids[i]});
         continue;
       }
-      if (i % kMaxLoopNodes == 0) steps.emplace_back();
+      if (i % most == 0) cut = i + putLocatingFirst(stage, std::span(ids).subspan(i, std::min(most, ids.size() - i)));
+      if (i % most == 0 || i == cut) steps.emplace_back();
       steps.back().nodes.push_back(ids[i]);
       loopOf[ids[i]] = steps.size() - 1;
     }

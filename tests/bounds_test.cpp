@@ -93,9 +93,13 @@ TEST(IntervalRules, EncloseEveryRoundedResult) {
       std::vector<double> values;
       for (size_t i = 1; i < info.signature.size(); ++i) {
         const auto [interval, value] = randomInterval(dice, type);
-        const bool isDeclaredEnd = i == 3 && info.op != ir::Op::ClampedMix;
+        const bool isDeclaredEnd = (i == 3 && info.op != ir::Op::ClampedMix) || (i == 2 && info.op == ir::Op::Bounded);
         bounds.push_back(isDeclaredEnd ? ir::bounds::exactly(Number(type, value)) : interval);
         values.push_back(value);
+      }
+      if (info.op == ir::Op::Bounded && values[1] > values[2]) {
+        std::swap(values[1], values[2]);
+        std::swap(bounds[1], bounds[2]);
       }
       const ir::Bounds<Number> result = ir::bounds::ofPure<Number>(info.op, type, bounds);
       tame += result.wild.value() == 0 ? 1 : 0;

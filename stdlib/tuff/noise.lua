@@ -40,7 +40,8 @@ noise.wavelet = smooth_noise "wavelet"
 ---@return tuff.Function
 function noise.cellular(id, spec)
   local what, feature = "noise.cellular", { feature = options.choice("f1", "f2", "edge", "id") }
-  local term, greatest = cells.feature(options.id(what, id), options.read(what, spec, lattice.OPTIONS, cells.OPTIONS, feature))
+  local checked = options.read(what, spec, lattice.OPTIONS, cells.OPTIONS, feature)
+  local term, greatest = cells.feature(options.id(what, id), checked)
   return term:finish(what, 0, greatest)
 end
 
@@ -150,10 +151,14 @@ end
 function noise.warp(f, id, given)
   local what, by = "noise.warp", {}
   options.check(what, "the function", f, options.field())
-  local spec = options.read(what, given, lattice.OPTIONS, { amplitude = options.offset(50), octaves = options.whole(1, 1, 24) })
+  local spec = options.read(what, given, lattice.OPTIONS, {
+    amplitude = options.offset(50),
+    octaves = options.whole(1, 1, 24),
+  })
   for _, axis in ipairs(lattice.AXES[spec.dimensions]) do
     local own = { frequency = spec.frequency, dimensions = spec.dimensions, precision = spec.precision }
-    local wander = noise.fbm(noise.perlin(options.id(what, id) .. "/" .. axis, own), { octaves = spec.octaves, precision = spec.precision })
+    local source = noise.perlin(options.id(what, id) .. "/" .. axis, own)
+    local wander = noise.fbm(source, { octaves = spec.octaves, precision = spec.precision })
     by[axis] = (terms.of(wander, lattice.TYPES[spec.precision]) * spec.amplitude):finish(what)
   end
   return terms.named(what, noise.displace(f, by))
@@ -215,8 +220,10 @@ function noise.image(path, given)
     scale = options.length(1),
     edge = options.choice("clamp", "repeat"),
   })
-  local image, width, height, least, greatest =
-    native.load_image(type(path) == "string" and path or arguments.fail("%s expects the path of a .png or a .npy", what))
+  if type(path) ~= "string" then
+    arguments.fail("%s expects the path of a .png or a .npy", what)
+  end
+  local image, width, height, least, greatest = native.load_image(path)
   for number, axis in ipairs(lattice.AXES[2]) do
     local at, size = (position[axis] - spec.origin[number]) / spec.scale, number == 1 and width or height
     local function pixel(whole)

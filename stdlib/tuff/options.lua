@@ -100,6 +100,17 @@ function options.list(default, length, each)
   }
 end
 
+---Anything, or nothing: its user checks it.
+---@return tuff.Option
+function options.optional()
+  return {
+    wanted = "anything",
+    accepts = function()
+      return true
+    end,
+  }
+end
+
 ---@param what string Names the function in the message.
 ---@param name string
 ---@param value any
@@ -134,6 +145,25 @@ function options.read(what, given, ...)
     values[name] = options.check(what, name, (given or {})[name], option)
   end
   return values
+end
+
+---For a list of at least one member that also has options. Gives the members and the options.
+---@param what string
+---@param given any
+---@param described table<string, tuff.Option>
+---@return any[], table
+function options.read_list(what, given, described)
+  local members, rest = {}, {}
+  if type(given) ~= "table" or arguments.length(given) == 0 then
+    arguments.fail("%s expects a list in braces, of one function or more", what)
+  end
+  for key, value in pairs(given) do
+    rest[key] = not (math.type(key) == "integer" and key > 0) and value or nil
+  end
+  for place = 1, arguments.length(given) do
+    members[place] = given[place] or arguments.fail("%s: number %d of the list is missing", what, place)
+  end
+  return members, options.read(what, rest, described)
 end
 
 ---@param what string

@@ -44,8 +44,7 @@ end
 local commands = {}
 
 function commands.help(rest)
-  local name = rest:gsub("^%a+[.:]", "")
-  print(rest == "" and HELP or help_for(name) or arguments.fail("the library has no '%s'", rest))
+  print(rest == "" and HELP or help_for(rest) or arguments.fail("the library has no '%s'", rest))
 end
 
 function commands.slice(rest)

@@ -110,7 +110,8 @@ function Term:finish(name, least, greatest)
   if not least or not greatest then
     return native.finish_term(name, self.id, -math.huge, math.huge)
   end
-  local bounded = make("bounded", self.type, nil, self.id, terms.of(least, self.type).id, terms.of(greatest, self.type).id)
+  local low, high = terms.of(least, self.type), terms.of(greatest, self.type)
+  local bounded = make("bounded", self.type, nil, self.id, low.id, high.id)
   return native.finish_term(name, bounded.id, least, greatest)
 end
 

@@ -29,7 +29,9 @@ class GraphGenerator {
   }
 
   ir::Graph run() {
+    if (dice_.oneIn(12)) return builder_.finish((hashed() * hashed() - hashed()).to(precision()));
     Value result = real(dice_.between(2, 5));
+
     if (dice_.oneIn(2)) {
       // The usual shape of terrain: a surface, with something carved from it or added to it.
       Value ground = interpolated(gradient() * dice_.real(0.1, 8) + result + noise(1));
@@ -79,12 +81,14 @@ class GraphGenerator {
     const double smear = dice_.oneIn(3) ? dice_.real(0.01, 30) : 0;
     const double stretch = dice_.among({1.0, 1.0, 0.3});
     const int layers = dice_.among({1, 1, 2, 3, 16});
+    const int slopeAxis = smear == 0 && dice_.oneIn(10) ? dice_.between(0, 2) : -1;
     for (int layer = 0; layer < layers; ++layer) {
       const double frequency = std::ldexp(1, -layer);
       stack.layers.push_back({{frequency, frequency * stretch, frequency},
                               dice_.oneIn(8) ? -0.7 : 1,
                               std::ldexp(1, layer - layers),
                               smear * frequency});
+      stack.layers.back().slopeAxis = slopeAxis;
       stack.seeding.push_back({SeedingStep::Action::Draw, 0, layer});
     }
     const double scale =
@@ -137,8 +141,35 @@ class GraphGenerator {
       case 1: return gradient();
       case 2: return clamp(block(dice_.among({Op::X, Op::Y, Op::Z})) / 16, -2, 2);
       case 3: return made_.empty() ? constant() : dice_.among(made_);
-      default: return dice_.oneIn(40) ? islands() : noise(0);
+      default: return dice_.oneIn(40) ? islands() : dice_.oneIn(8) ? hashed() : noise(0);
     }
+  }
+
+  /// As the library's noises do: hashes a cell, and mixes in the place within it.
+  Value hashed() {
+    const auto integer = [&] { return builder_.constant(static_cast<int32_t>(dice_.seed()), Type::I32); };
+    const Type type = dice_.among({Type::F32, Type::F64});
+    Value hash = builder_.make(Op::Seed, Type::I32, {}, tables().stacks.intern(frontend::Noises::endIslands()));
+    Value within = builder_.constant(1, type);
+    for (Op axis : {Op::X, Op::Z, Op::Y}) {
+      if (dice_.oneIn(axis == Op::Y ? 2 : 8)) continue;
+      Value scaled = block(axis) * dice_.among({0.01, 0.13, 1.0, -7.3});
+      if (dice_.oneIn(6)) scaled = scaled + leaf();
+      const Value cell = builder_.make(Op::Word, Type::I32, {scaled});
+      hash = Value::apply(Op::Xor,
+                          {hash, Value::apply(Op::IntAdd, {Value::apply(Op::IntMul, {cell, integer()}), integer()})});
+      within = within * Value::apply(Op::Fraction, {scaled}).to(type);
+    }
+    hash = Value::apply(Op::IntMul, {hash, integer()});
+    const auto image = std::make_shared<Image>(Image{{0.5F, -1, 0.25F, 2, 0}, -1, 2});
+    const Value drawn = dice_.oneIn(3)
+                            ? builder_
+                                  .make(Op::Lookup, Type::F32,
+                                        {Value::apply(Op::ShiftRight, {hash, hash.like(dice_.among({0, 29, 61}))})},
+                                        tables().images.intern(image))
+                                  .to(type)
+                            : hash.to(type) * 0x1p-30;
+    return Value::apply(Op::Bounded, {drawn * within, within.like(-0.5), within.like(0.75)}).to(Type::F64);
   }
 
   Value islands() {

@@ -172,7 +172,8 @@ local function distance_to_edge(points, reach)
       apart = add_axis(apart, place - own[axis], 2)
     end
     apart = assert(apart)
-    twice = terms.of(0, least.type):below(apart):choose(twice:min((point.measure - least) / apart:max(2 ^ -60):sqrt()), twice)
+    local to_plane = (point.measure - least) / apart:max(2 ^ -60):sqrt()
+    twice = terms.of(0, least.type):below(apart):choose(twice:min(to_plane), twice)
   end
   return twice * 0.5
 end

@@ -84,7 +84,8 @@ local function simplex_corners(lines)
     return { { false, false }, { ab, ~ab }, { true, true } }
   end
   local ac, bc = lines[3].t:below(lines[1].t), lines[3].t:below(lines[2].t)
-  return { { false, false, false }, { ab & ac, ~ab & bc, ~(ac | bc) }, { ab | ac, ~ab | bc, ~(ac & bc) }, { true, true, true } }
+  local second, third = { ab & ac, ~ab & bc, ~(ac | bc) }, { ab | ac, ~ab | bc, ~(ac & bc) }
+  return { { false, false, false }, second, third, { true, true, true } }
 end
 
 ---How far the corner lies from the cell's first along an axis.
@@ -124,7 +125,8 @@ function smooth.simplex(id, spec)
     local hash, dot, room = nil, nil, 0.5
     for axis, line in ipairs(lines) do
       local step = steps[axis]
-      hash = lattice.join(hash, type(step) == "table" and step:choose(line.key(1), line.key(0)) or line.key(step and 1 or 0))
+      local key = type(step) == "table" and step:choose(line.key(1), line.key(0)) or line.key(step and 1 or 0)
+      hash = lattice.join(hash, key)
     end
     for axis = 1, #lines do
       local offset = within[axis] - corner_along(steps, axis, real)
@@ -145,7 +147,7 @@ local function spline(at)
   return ((1.5 - distance):max(0):square() - (0.5 - distance):max(0):square() * 3) * 0.5
 end
 
--- A wavelet, as splines of half the width. It is orthogonal to the wide ones but for two taps of 1/30 that are left out.
+-- A wavelet, as splines of half the width. It is orthogonal to the wide ones but for two taps of 1/30, left out.
 local TAPS = { 1, -5, 10, -10, 5, -1 }
 -- The squares of the two, integrated.
 local SPLINE_ENERGY, WAVELET_ENERGY = 0.55, 24.8
