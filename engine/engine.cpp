@@ -7,9 +7,9 @@ namespace tuff {
 
 Engine::Engine(ir::Graph function, const EngineOptions& options) : function_(std::move(function)) {
   if (options.backend == Backend::Interpreter) return;
-  compiled_ =
-      std::make_unique<jit::CompiledProgram>(ir::runPasses(function_, options.pipeline),
-                                             options.target ? *options.target : jit::Target::runnable(), options.cache);
+  compiled_ = std::make_unique<jit::CompiledProgram>(
+      jit::ObjectCode::of(ir::runPasses(function_, options.pipeline),
+                          options.target ? *options.target : jit::Target::runnable(), options.cache));
 }
 
 std::unique_ptr<Sampler> Engine::makeSampler(int64_t seed) const {

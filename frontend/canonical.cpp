@@ -6,14 +6,18 @@
 
 namespace tuff::frontend {
 
-CanonicalGraph canonicalise(const SourceGraph& graph, std::span<const SourceId> order,
-                            std::span<const SourceId> roots) {
+Merger canonicalise(const SourceGraph& graph, std::span<const SourceId> order, std::span<const SourceId> roots,
+                    References references) {
   CanonicalGraph canonical;
   std::vector<SourceId> merged(graph.size());
   std::map<std::tuple<FunctionType, std::vector<SourceId>, std::vector<uint64_t>, std::string>, SourceId> known;
   for (SourceId id : order) {
     SourceNode node = graph[id];
     for (SourceId& operand : node.operands) operand = merged[operand];
+    if (references == References::Resolved && node.type == FunctionType::Reference) {
+      merged[id] = node.operands[0];
+      continue;
+    }
     std::vector<uint64_t> bits;
     for (double number : node.numbers) bits.push_back(std::bit_cast<uint64_t>(number));
     const auto [entry, isNew] = known.try_emplace({node.type, node.operands, bits, node.name}, canonical.nodes.size());
@@ -21,7 +25,7 @@ CanonicalGraph canonicalise(const SourceGraph& graph, std::span<const SourceId> 
     merged[id] = entry->second;
   }
   for (SourceId root : roots) canonical.roots.push_back(merged[root]);
-  return canonical;
+  return {std::move(canonical), std::move(merged)};
 }
 
 SourceId targetOf(const CanonicalGraph& graph, SourceId id) {

@@ -13,8 +13,17 @@ struct CanonicalGraph {
   std::vector<SourceId> roots;
 };
 
+enum class References : uint8_t { Kept, Resolved };
+
+struct Merger {
+  CanonicalGraph graph;
+  /// By a node of the source graph, what it became.
+  std::vector<SourceId> merged;
+};
+
 /// `order` is from `Linker::link`, and holds the roots.
-CanonicalGraph canonicalise(const SourceGraph& graph, std::span<const SourceId> order, std::span<const SourceId> roots);
+Merger canonicalise(const SourceGraph& graph, std::span<const SourceId> order, std::span<const SourceId> roots,
+                    References references = References::Kept);
 
 /// What a node stands for behind any references.
 SourceId targetOf(const CanonicalGraph& graph, SourceId id);

@@ -54,7 +54,7 @@ std::vector<Diagnostic> reviewFunctions(Workspace& workspace, std::span<const So
 
   const World world;
   const Game& game = workspace.game();
-  const CanonicalGraph graph = workspace.inDialect(canonicalise(workspace.graph(), sound, roots), world);
+  const CanonicalGraph graph = workspace.inDialect(canonicalise(workspace.graph(), sound, roots).graph, world);
   const auto isOfInterest = [&](const Location& location) {
     return includesVanilla || !workspace.resources().isVanilla(location);
   };

@@ -121,4 +121,13 @@ std::optional<JsonCursor> findDimensionOf(Resources& resources, const World& wor
   return std::nullopt;
 }
 
+std::set<std::string> listDimensions(Resources& resources) {
+  const std::vector<std::string> files = resources.list(kDimensions);
+  std::set<std::string> ids(files.begin(), files.end());
+  if (const Document* preset = resources.find(kPresets, kUsualPreset)) {
+    for (const std::string& key : JsonCursor(*preset)["dimensions"]->keys) ids.insert(readId(key, preset->location));
+  }
+  return ids;
+}
+
 }  // namespace tuff::frontend

@@ -24,4 +24,7 @@ std::optional<World> worldOfDimension(Resources& resources, const Game& game, co
 /// The one that a world was chosen by, else the first with its settings: among files, and then among presets.
 std::optional<JsonCursor> findDimensionOf(Resources& resources, const World& world);
 
+/// The ids that `WorldChoice::dimension` takes, with the usual preset.
+std::set<std::string> listDimensions(Resources& resources);
+
 }  // namespace tuff::frontend

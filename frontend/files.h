@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -29,6 +30,8 @@ class Files {
   /// How messages name a file.
   virtual std::string describe(const std::string& path) const = 0;
 };
+
+using LookupListener = std::function<void(const std::filesystem::path&)>;
 
 /// In lower case, with its dot.
 std::string extensionOf(const std::filesystem::path& path);

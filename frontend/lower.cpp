@@ -62,6 +62,7 @@ void Lowering::attempt(Task task) {
       in[i] = elsewhere(node.operands[i], *below);
   }
   if (pending_.size() > waiting) return;
+  builder_.setOrigin(task.first);
   const Value value = lowerAny(task.first, place, in);
   if (pending_.size() == waiting) values_[task] = value;
 }

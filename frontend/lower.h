@@ -44,6 +44,11 @@ class Lowering {
 
   ir::Builder& builder() { return builder_; }
   const Declared& declared(SourceId id) const { return declared_[id]; }
+  /// What a node has been lowered to at the first of its places. It is unset if there is none.
+  ir::Value firstValueOf(SourceId id) const {
+    const auto found = values_.lower_bound({id, 0});
+    return found != values_.end() && found->first.first == id ? found->second : ir::Value();
+  }
 
  protected:
   using Operands = std::span<const ir::Value>;

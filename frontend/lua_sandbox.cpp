@@ -29,7 +29,7 @@ int raiseSyntaxError(lua_State* lua) {
 }
 
 /// Returns a module's text and its chunk name.
-int findModule(lua_State* lua, const fs::path& folder) {
+int findModule(lua_State* lua, const fs::path& folder, const LookupListener& onLookup) {
   const std::string name(checkText(lua, 1));
   std::string stem = name;
   std::ranges::replace(stem, '.', '/');
@@ -39,7 +39,9 @@ int findModule(lua_State* lua, const fs::path& folder) {
     return 2;
   }
   for (const fs::path& path : {folder / (stem + ".lua"), folder / stem / "init.lua"}) {
-    if (!confine(path, folder) || !fs::is_regular_file(path)) continue;
+    if (!confine(path, folder)) continue;
+    if (onLookup) onLookup(path);
+    if (!fs::is_regular_file(path)) continue;
     pushText(lua, readFile(path));
     pushText(lua, "@" + path.lexically_normal().string());
     return 2;
@@ -64,7 +66,7 @@ std::optional<fs::path> confine(const fs::path& path, const fs::path& folder) {
 }
 
 void openSandbox(LuaState& state, const fs::path& moduleFolder, bool isTrusted,
-                 const std::function<void(std::string_view)>& log) {
+                 const std::function<void(std::string_view)>& log, const LookupListener& onLookup) {
   lua_State* lua = state.get();
   if (isTrusted) {
     luaL_openlibs(lua);
@@ -86,7 +88,7 @@ void openSandbox(LuaState& state, const fs::path& moduleFolder, bool isTrusted,
   lua_newtable(lua);
   state.addFunction("compile", compile);
   state.addFunction("raise_syntax_error", raiseSyntaxError);
-  state.addFunction("find_module", [moduleFolder](lua_State* caller) { return findModule(caller, moduleFolder); });
+  state.addFunction("find_module", [=](lua_State* caller) { return findModule(caller, moduleFolder, onLookup); });
   // Standard output is for the command's results.
   state.addFunction("write_error", [log](lua_State* caller) {
     log ? log(checkText(caller, 1)) : fmt::print(stderr, "{}", checkText(caller, 1));

@@ -77,7 +77,7 @@ void requireRoom(const SourceGraph& graph, const ScriptOptions& options) {
 
 Script::Script(const ScriptTarget& target, const ScriptOptions& options)
     : target_(target), options_(options), layer_(target.resources.addDefinitions()), state_(options.limits) {
-  openSandbox(state_, options.moduleFolder, options.isTrusted, options.hostLog);
+  openSandbox(state_, options.moduleFolder, options.isTrusted, options.hostLog, options.onLookup);
   state_.addFunction("read", [this](lua_State* lua) { return read(lua); });
   state_.addFunction("define", [this](lua_State* lua) { return define(lua); });
   state_.addFunction("original", [this](lua_State* lua) { return original(lua); });

@@ -40,9 +40,10 @@ struct ScriptOptions {
   /// Opens all of Lua's libraries.
   bool isTrusted = false;
   LuaLimits limits;
-  /// These two are as in `Sources`.
+  /// These are as in `Sources`.
   bool upgrades = false;
   std::function<void(std::string_view)> hostLog;
+  LookupListener onLookup;
 };
 
 /// Throws `InputError` if a script may build no more nodes.

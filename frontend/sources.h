@@ -28,6 +28,8 @@ struct Sources {
   std::map<std::filesystem::path, std::string> texts;
   /// For a host, whose process Tuff may neither print in nor end: takes what scripts print.
   std::function<void(std::string_view)> hostLog;
+  /// Told of each module and image that a script looks for, found or not, before it is read.
+  LookupListener onLookup;
 };
 
 struct OpenSource {

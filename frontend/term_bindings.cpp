@@ -75,6 +75,7 @@ class TermBuilder {
       throw InputError({}, fmt::format("'{}' is hidden, or outside the script's folder", checkText(lua, 1)),
                        "if you trust the script, --trust lets it read any file");
     }
+    if (options_.onLookup) options_.onLookup(path);
     ImageFile file = readLocated(path);
     const std::array<double, 4> facts{static_cast<double>(file.width), static_cast<double>(file.height),
                                       file.image.least, file.image.greatest};

@@ -38,6 +38,7 @@ Workspace::Workspace(const Sources& sources)
     : isTrusted_(sources.isTrusted),
       upgrades_(sources.upgrades),
       hostLog_(sources.hostLog),
+      onLookup_(sources.onLookup),
       open_(openSources(sources)) {
   remarks_ = open_.remarks;
   loadGame(sources);
@@ -110,6 +111,7 @@ void Workspace::loadPack(const OpenSource& source) {
 Script& Workspace::addScript(ScriptOptions options, std::map<std::string, CustomType>& types) {
   options.upgrades = upgrades_;
   options.hostLog = hostLog_;
+  options.onLookup = onLookup_;
   return scripts_.emplace_back(ScriptTarget{graph_, resources_, reader_, game_, types}, options);
 }
 
@@ -165,7 +167,7 @@ SourceId Workspace::select(const World& world, const std::optional<std::string>&
 CanonicalGraph Workspace::gather(std::span<const SourceId> roots) {
   const Linker::Linked linked = link(roots);
   if (!linked.faults.empty()) throw InputError(linked.faults);
-  return canonicalise(graph_, linked.order, roots);
+  return canonicalise(graph_, linked.order, roots).graph;
 }
 
 CanonicalGraph Workspace::inDialect(CanonicalGraph graph, const World& world) const {

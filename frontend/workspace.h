@@ -67,6 +67,7 @@ class Workspace {
   bool isTrusted_;
   bool upgrades_;
   std::function<void(std::string_view)> hostLog_;
+  LookupListener onLookup_;
   OpenSources open_;
   Game game_;
   Resources resources_;

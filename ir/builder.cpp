@@ -16,7 +16,7 @@ Value Value::to(Type type) const { return type == this->type() ? *this : builder
 Value Value::truth(bool holds) const { return builder_->constant(holds ? 1 : 0, Type::Bool); }
 
 Value Builder::make(Op op, Type type, std::span<const Value> operands, uint64_t attribute) {
-  Node node{.op = op, .type = type, .attribute = attribute};
+  Node node{.op = op, .type = type, .attribute = attribute, .origin = origin_};
   if (folding_ == Folding::On) {
     if (const Value simpler = simplify(*this, node, operands); simpler.isSet()) return simpler;
   }
@@ -27,6 +27,7 @@ Value Builder::make(Op op, Type type, std::span<const Value> operands, uint64_t 
 }
 
 Value Builder::copy(const Node& node, std::span<const Value> operands) {
+  origin_ = node.origin;
   if (node.kind() == OpKind::Port) return port(node.op, node.attribute, node.type, node.range);
   return make(node.op, node.type, operands, node.attribute);
 }

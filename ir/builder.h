@@ -57,6 +57,9 @@ class Builder {
   Value spline(Value coordinate, std::span<const SplinePoint> points, std::span<const Value> values);
   Value perlin(const NoiseStack& stack, Value x, Value y, Value z, Type type = Type::F64);
 
+  /// For the nodes that are made next. `copy` sets it too.
+  void setOrigin(uint32_t origin) { origin_ = origin; }
+
   const Graph& graph() const { return graph_; }
   /// The part of the graph that `results` need.
   Graph finish(std::span<const Value> results) const;
@@ -65,6 +68,7 @@ class Builder {
  private:
   Graph graph_;
   Folding folding_;
+  uint32_t origin_ = kNoOrigin;
 };
 
 inline const Node& Value::node() const { return builder_->graph()[id_]; }
@@ -78,7 +82,10 @@ Graph rewrite(const Graph& graph, Visit visit) {
   Builder builder(graph.emptySibling(), Folding::On);
   std::vector<Value> mapped;
   mapped.reserve(graph.size());
-  for (Id id : graph.ids()) mapped.push_back(visit(builder, graph[id], mapOperands(graph[id], mapped)));
+  for (Id id : graph.ids()) {
+    builder.setOrigin(graph[id].origin);
+    mapped.push_back(visit(builder, graph[id], mapOperands(graph[id], mapped)));
+  }
   return builder.finish(mapOperands({.operands = graph.results}, mapped));
 }
 

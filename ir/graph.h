@@ -25,6 +25,8 @@ using Id = uint32_t;
 /// What is proven of a value at every position and under every seed.
 using Range = Bounds<double>;
 
+constexpr uint32_t kNoOrigin = UINT32_MAX;
+
 struct Node {
   Op op = Op::Constant;
   Type type = Type::F64;
@@ -35,6 +37,9 @@ struct Node {
   // The graph derives these two, except that a port brings its range from the stage that it reads.
   Axes axes = 0;
   Range range{};
+
+  /// What it was first made for, in the front end's numbering. It has no part in its value or its identity.
+  uint32_t origin = kNoOrigin;
 
   OpKind kind() const { return infoOf(op).kind; }
   bool isTame() const { return range.wild == 0; }

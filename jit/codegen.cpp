@@ -33,7 +33,8 @@ size_t countSlots(const ir::Graph& stage, ir::Op port) {
 
 }  // namespace
 
-GeneratedCode::GeneratedCode(const ir::Schedule& schedule, const Target& target, const std::string& prefix)
+GeneratedCode::GeneratedCode(const ir::Schedule& schedule, const Target& target, const std::string& prefix,
+                             Probe* probe)
     : target_(target),
       program_{.layout = schedule.layout,
                .lanes = std::min(kMaxLanes, target.lanes * (schedule.precision == ir::Type::F32 ? 2 : 1))},
@@ -46,7 +47,8 @@ GeneratedCode::GeneratedCode(const ir::Schedule& schedule, const Target& target,
   Linkage linkage{.unit = {*module_, target_, static_cast<unsigned>(program_.lanes)},
                   .program = program_,
                   .interpolation = {schedule.layout.cell, schedule.order},
-                  .reservedBuffers = faceBuffer(corners.results.size())};
+                  .reservedBuffers = faceBuffer(corners.results.size()),
+                  .probe = probe};
   for (Stage stage : ir::allStages()) {
     const ir::Graph& graph = schedule.stages[stage];
     if (graph.results.empty()) continue;

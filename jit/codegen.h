@@ -4,6 +4,7 @@
 #include <string>
 
 #include "ir/schedule.h"
+#include "jit/probe.h"
 #include "jit/target.h"
 
 namespace llvm {
@@ -28,7 +29,8 @@ std::string emit(llvm::Module& module, llvm::TargetMachine& machine, Output outp
 class GeneratedCode {
  public:
   /// Its entry points start with `prefix`.
-  GeneratedCode(const ir::Schedule& schedule, const Target& target, const std::string& prefix = "tuff");
+  GeneratedCode(const ir::Schedule& schedule, const Target& target, const std::string& prefix = "tuff",
+                Probe* probe = nullptr);
   ~GeneratedCode();
 
   /// Complete, except for the kernels' entry points.

@@ -2,16 +2,12 @@
 
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
 
-#include "jit/object_code.h"
 #include "jit/require.h"
 
 namespace tuff::jit {
 
-CompiledProgram::CompiledProgram(const ir::Schedule& schedule, const Target& target,
-                                 const std::optional<KernelCache>& cache) {
-  const ObjectCode object = ObjectCode::of(schedule, target, cache);
-  program_ = object.program;
-  cameFromCache_ = object.cameFromCache;
+CompiledProgram::CompiledProgram(const ObjectCode& object)
+    : program_(object.program), cameFromCache_(object.cameFromCache) {
   jit_ = require(llvm::orc::LLJITBuilder().setPlatformSetUp(llvm::orc::setUpInactivePlatform).create());
   require(jit_->addObjectFile(llvm::MemoryBuffer::getMemBufferCopy(object.bytes)));
   for (const EntryPoint& entry : object.entryPoints) {

@@ -1,11 +1,8 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
-#include "ir/schedule.h"
-#include "jit/kernel_cache.h"
-#include "jit/target.h"
+#include "jit/object_code.h"
 
 namespace llvm::orc {
 class LLJIT;
@@ -16,7 +13,7 @@ namespace tuff::jit {
 /// A program whose kernels are loaded into this process.
 class CompiledProgram {
  public:
-  CompiledProgram(const ir::Schedule& schedule, const Target& target, const std::optional<KernelCache>& cache = {});
+  explicit CompiledProgram(const ObjectCode& object);
   ~CompiledProgram();
 
   const Program& program() const { return program_; }

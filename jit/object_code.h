@@ -9,7 +9,7 @@ namespace tuff::jit {
 struct ObjectCode {
   /// Its entry points start with `prefix`.
   static ObjectCode of(const ir::Schedule& schedule, const Target& target, const std::optional<KernelCache>& cache,
-                       const std::string& prefix = "tuff");
+                       const std::string& prefix = "tuff", Probe* probe = nullptr);
 
   /// Complete, except for the kernels' entry points.
   Program program;

@@ -89,16 +89,42 @@ llvm::Function* StageEmitter::emitRun(const std::string& name) {
   scratch = std::max(scratch, (firstBuffer_ + plan_.bufferCount) * bufferBytes(linkage_.unit.lanes));
   const auto emitStep = [&](size_t number, const FrameView& frame, const Value& rows) {
     const Step& step = plan_.steps[number];
-    if (step.routine) return emitRoutine(*step.routine, frame, rows);
+
     const auto body = [&](Function&, const FrameView& loopFrame, const Value& loopRows) {
       emitLoop(step, loopFrame, loopRows);
     };
-    rows.function().call(defineEntry(linkage_.unit, name + ".loop", false, body), std::array{frame.pointer(), rows});
+    if (step.routine) {
+      emitRoutine(*step.routine, frame, rows);
+    } else {
+      rows.function().call(defineEntry(linkage_.unit, name + ".loop", false, body), std::array{frame.pointer(), rows});
+    }
+    emitMark(&step, frame, rows);
   };
   return defineEntry(linkage_.unit, name, /*exported=*/!enclosure_,
                      [&](Function&, const FrameView& frame, const Value& rows) {
+                       emitMark(nullptr, frame, rows);
                        emitInParts(name, plan_.steps.size(), frame, rows, emitStep);
                      });
+}
+
+void StageEmitter::emitMark(const Step* step, const FrameView& frame, const Value& rows) const {
+  Probe* probe = linkage_.probe;
+  if (probe == nullptr || enclosure_) return;
+  if (step != nullptr) probe->sites.push_back({&stage_, step->routine ? std::vector{*step->routine} : step->nodes});
+  const bool isGuarded = step != nullptr && step->routine && stage_[*step->routine].kind() == ir::OpKind::Guarded;
+  const std::optional<Buffer> guard = isGuarded ? guardOf(stage_[*step->routine], frame) : std::nullopt;
+
+  Function& f = rows.function();
+  const auto address = [&](auto* pointer) {
+    return f.builder().CreateIntToPtr(f.integer(std::bit_cast<uint64_t>(pointer)).get(), f.pointer());
+  };
+  const auto mark =
+      +[](Probe* self, size_t site, RowMask marked, const uint8_t* lanes) { self->mark(site, marked, lanes); };
+  f.builder().CreateCall(
+      llvm::FunctionType::get(f.builder().getVoidTy(), {f.pointer(), f.i64(), f.i64(), f.pointer()}, false),
+      address(mark),
+      {address(probe), f.integer(step != nullptr ? probe->sites.size() - 1 : 0).get(), rows.get(),
+       guard ? guard->start().get() : llvm::Constant::getNullValue(f.pointer())});
 }
 
 void StageEmitter::reserveForRows(Id id, size_t bytes) {

@@ -5,6 +5,7 @@
 
 #include "ir/graph.h"
 #include "jit/buffer.h"
+#include "jit/probe.h"
 #include "jit/steps.h"
 
 namespace tuff::jit {
@@ -17,6 +18,7 @@ struct Linkage {
   ir::Interpolation interpolation;
   /// The first buffers, which keep their contents between kernels.
   size_t reservedBuffers = 0;
+  Probe* probe = nullptr;
   /// By stack, the place of its first layer in `Frame::layers`.
   std::map<uint64_t, size_t> firstLayers;
   size_t layerCount = 0;
@@ -52,6 +54,8 @@ class StageEmitter {
   void emitInParts(const std::string& name, size_t count, const FrameView& frame, const Value& rows,
                    const std::function<void(size_t, const FrameView&, const Value&)>& emit) const;
 
+  /// Tells the probe, if there is one, that a step has ended, or without any that the stage begins.
+  void emitMark(const Step* step, const FrameView& frame, const Value& rows) const;
   void emitLoop(const Step& step, const FrameView& frame, const Value& rows) const;
   /// Sets aside so much of `Frame::rowNoise` for a node.
   void reserveForRows(ir::Id id, size_t bytes);

@@ -4,6 +4,7 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 namespace tuff {
 
@@ -61,6 +62,16 @@ void forEachColumn(const Extent& xs, const Extent& zs, Visit visit) {
   for (int32_t z = zs.origin; z < zs.origin + zs.size; ++z) {
     for (int32_t x = xs.origin; x < xs.origin + xs.size; ++x) visit(x, z);
   }
+}
+
+/// Cuts a box into pieces of up to so many columns each way, by z and then x.
+inline std::vector<Box> squaresOf(const Box& box, int32_t side) {
+  std::vector<Box> squares;
+  for (int32_t z = 0; z < box.z.size; z += side) {
+    for (int32_t x = 0; x < box.x.size; x += side)
+      squares.push_back({box.x.slice(x, side), box.y, box.z.slice(z, side)});
+  }
+  return squares;
 }
 
 struct CellShape {

@@ -6,6 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(
   g++ cmake ninja-build pkg-config llvm-19-dev libzstd-dev zlib1g-dev liblua5.4-dev nlohmann-json3-dev libfmt-dev
   libcli11-dev libzip-dev libpng-dev libtbb-dev libmd-dev libedit-dev libre2-dev liblld-19-dev libcereal-dev
+  libmeshoptimizer-dev libtinygltf-dev libcpp-httplib-dev libjs-leaflet libjs-three
 )
 # For tuff compile --target.
 [[ $(uname -m) == aarch64 ]] && build_packages+=(g++-x86-64-linux-gnu) || build_packages+=(g++-aarch64-linux-gnu)

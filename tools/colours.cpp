@@ -1,5 +1,6 @@
 #include "tools/colours.h"
 
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -79,6 +80,10 @@ constexpr auto kBiomes = std::to_array<Named>({
     {"windswept_hills", 0x71806c}, {"windswept_savanna", 0xc4b478}, {"wooded_badlands", 0xa8763c}});
 // clang-format on
 
+Colour unpacked(uint32_t rgb) {
+  return {static_cast<float>(rgb >> 16 & 255), static_cast<float>(rgb >> 8 & 255), static_cast<float>(rgb & 255)};
+}
+
 Colour lookUp(std::span<const Named> known, std::string_view id) {
   const auto found =
       std::ranges::find(known, id.starts_with("minecraft:") ? id.substr(id.find(':') + 1) : "", &Named::first);
@@ -86,7 +91,7 @@ Colour lookUp(std::span<const Named> known, std::string_view id) {
   const uint32_t rgb = found != known.end()
                            ? found->second
                            : (crc32_z(0, reinterpret_cast<const Bytef*>(id.data()), id.size()) & 0x7f7f7f) + 0x505050;
-  return {static_cast<float>(rgb >> 16), static_cast<float>(rgb >> 8 & 255), static_cast<float>(rgb & 255)};
+  return unpacked(rgb);
 }
 
 }  // namespace
@@ -95,9 +100,29 @@ Colour blend(const Colour& from, const Colour& to, float share) {
   return {std::lerp(from[0], to[0], share), std::lerp(from[1], to[1], share), std::lerp(from[2], to[2], share)};
 }
 
+Rgb roundedRgb(const Colour& colour) {
+  const auto channel = [&](size_t i) { return static_cast<uint8_t>(std::lround(colour[i])); };
+  return {channel(0), channel(1), channel(2)};
+}
+
+std::string hexOf(const Colour& colour) {
+  const auto [red, green, blue] = roundedRgb(colour);
+  return fmt::format("#{:02x}{:02x}{:02x}", red, green, blue);
+}
+
+Colour colourAlong(std::span<const uint32_t> ramp, double share) {
+  const double along = share > 0 ? std::min(share, 1.0) * static_cast<double>(ramp.size() - 1) : 0;
+  const size_t stop = std::min(static_cast<size_t>(along), ramp.size() - 2);
+  return blend(unpacked(ramp[stop]), unpacked(ramp[stop + 1]), static_cast<float>(along - static_cast<double>(stop)));
+}
+
 Colour colourOfLand(std::string_view block, int32_t height) { return colourAt(landOf(block), height); }
 Colour colourOfFluid(std::string_view block, int32_t depth) { return colourAt(fluidOf(block), depth); }
 Colour colourOfBlock(std::string_view id) { return lookUp(kBlocks, id); }
+Colour colourOfState(const BlockState& block) {
+  const bool isFluid = block.kind() == BlockState::Kind::Water || block.kind() == BlockState::Kind::Lava;
+  return isFluid ? colourOfFluid(block.name, 6) : colourOfBlock(block.name);
+}
 Colour colourOfBiome(std::string_view id) { return lookUp(kBiomes, id); }
 
 }  // namespace tuff::tools

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "tools/heat_map.h"
 #include "tools/library_world.h"
 #include "tools/map_writer.h"
 #include "tools/session.h"
@@ -64,14 +65,49 @@ struct IrOptions {
 void irCommand(const CommonOptions& common, const IrOptions& options);
 std::string showCode(const ir::Graph& function, const CommonOptions& common, const IrOptions& options);
 
-enum class Layer : uint8_t { Height, Terrain, Biomes };
+enum class Layer : uint8_t { Height, Terrain, Biomes, Function };
+struct Slice {
+  char axis = 'y';
+  int32_t at = 0;
+};
 struct RenderOptions {
-  MapOptions map;
-  Layer layer = Layer::Height;
-  /// Terrain is shown up to it, and biomes at it.
+  std::filesystem::path output = "terrain.png";
+  Area area;
+  /// By default heights, or a heat map where those of a named function would show nothing.
+  std::optional<Layer> layer;
+  /// Terrain is shown up to it, and the other layers at it.
   std::optional<int32_t> y;
+  std::optional<Slice> slice;
+  std::optional<HeatRange> range;
+  bool has16Bits = false;
+  /// The source that the last one is compared with.
+  std::optional<std::filesystem::path> other;
 };
 void renderCommand(const CommonOptions& common, const RenderOptions& options);
+
+struct ExplainOptions {
+  bool json = false;
+  bool graphviz = false;
+};
+void explainCommand(const CommonOptions& common, const ExplainOptions& options);
+
+struct MeshOptions {
+  std::filesystem::path output;
+  Area area{.width = 256, .length = 256};
+  int32_t lowest = -kCoordinateLimit;
+  int32_t highest = kCoordinateLimit;
+  Reach stage = Reach::Surface;
+  bool isBlocky = false;
+  bool isClosed = false;
+  int32_t levels = 1;
+};
+void meshCommand(const CommonOptions& common, const MeshOptions& options);
+
+struct ServeOptions {
+  /// By default, any that is free.
+  int32_t port = 0;
+};
+void serveCommand(const CommonOptions& common, const ServeOptions& options);
 
 struct RunOptions {
   std::string script;

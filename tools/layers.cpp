@@ -11,6 +11,7 @@ namespace {
 
 constexpr float kLandRelief = 0.42F;
 constexpr float kSeaRelief = 0.1F;
+constexpr Colour kSkyColour{206, 226, 244};
 
 class BlockPainter {
  public:
@@ -90,12 +91,85 @@ std::vector<BiomeId> mapBiomes(BiomeFinder& finder, const Extent& xs, const Exte
   return biomes;
 }
 
+/// Calls `take(chunk, x, z)` for each column of a box, by its places along the two axes.
+template <class Take>
+void forEachColumnOfChunks(ChunkSource& generator, const WorldShape& shape, const Box& box, const Poll& poll,
+                           Take take) {
+  const auto chunksOf = [](const Extent& run) { return (run[run.size - 1] >> 4) - (run.origin >> 4) + 1; };
+  for (const Extent& along : runsOf(box.z)) {
+    for (const Extent& across : runsOf(box.x)) {
+      poll();
+      generator.generate(shape.chunks(across.origin >> 4, along.origin >> 4, chunksOf(across), chunksOf(along)),
+                         [&](const Chunk& chunk) {
+                           forEachColumn(placesIn(box.x, chunk.origin.x), placesIn(box.z, chunk.origin.z),
+                                         [&](int32_t x, int32_t z) { take(chunk, x, z); });
+                         });
+    }
+  }
+}
+
+/// The y of the highest block of a world's fluid, or its floor if it has none.
+int32_t shoreOf(const WorldShape& shape, int32_t seaLevel, std::string_view fluid) {
+  return fluid == "minecraft:air" ? shape.minY : std::max(shape.minY, seaLevel - 1);
+}
+
+/// One thread's means of finding biomes, and the ground that they are on.
+class BiomeSurveyor {
+ public:
+  BiomeSurveyor(const WorldSource& source, int64_t seed) : source_(source), seed_(seed), finder_(source, seed) {}
+
+  std::vector<BiomeId> atHeight(const Box& box, int32_t y) {
+    return mapBiomes(finder_, box.x, box.z, std::vector(box.columns(), y));
+  }
+
+  /// Also gives the heights of the ground.
+  std::vector<BiomeId> onGround(const Box& box, std::vector<int32_t>& heights) {
+    if (!ground_) ground_ = source_.makeSampler(Query::Solid, seed_);
+    heights.resize(box.columns());
+    ground_->heights({box.x, source_.facts().shape.filledRows(), box.z}, heights);
+    std::vector<int32_t> tops = heights;
+    for (int32_t& top : tops) top = std::max(top, source_.facts().seaLevel - 1);
+    return mapBiomes(finder_, box.x, box.z, std::move(tops));
+  }
+
+ private:
+  const WorldSource& source_;
+  int64_t seed_;
+  BiomeFinder finder_;
+  std::unique_ptr<Sampler> ground_;
+};
+
+std::shared_ptr<PerThread<BiomeSurveyor>> makeSurveyors(const WorldSource& source, int64_t seed) {
+  return std::make_shared<PerThread<BiomeSurveyor>>(
+      [&source, seed] { return std::make_unique<BiomeSurveyor>(source, seed); });
+}
+
+std::vector<Colour> biomeColours(const WorldSource& source) {
+  std::vector<Colour> colours;
+  for (const std::string& name : source.biomeNames()) colours.push_back(colourOfBiome(name));
+  return colours;
+}
+
+std::string biomeLegend(std::span<const std::string> names, std::span<const std::atomic<int64_t>> counts) {
+  std::vector<size_t> order(names.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](size_t biome) { return counts[biome].load(); });
+  const double total = std::accumulate(counts.begin(), counts.end(), 0.0,
+                                       [](double sum, int64_t count) { return sum + static_cast<double>(count); });
+  std::string text;
+  for (size_t biome : order) {
+    if (counts[biome] > 0)
+      text += fmt::format("{} {:5.1f}% {}\n", hexOf(colourOfBiome(names[biome])),
+                          100 * static_cast<double>(counts[biome]) / total, names[biome]);
+  }
+  return text;
+}
+
 }  // namespace
 
-void renderHeights(ThreadSamplers& samplers, const frontend::World& world, const MapOptions& options,
-                   const Poll& poll) {
+MapSource heightLayer(ThreadSamplers& solid, const frontend::World& world) {
   const int32_t minY = world.shape.minY;
-  const int32_t shore = world.defaultFluid == "minecraft:air" ? minY : std::max(minY, world.seaLevel - 1);
+  const int32_t shore = shoreOf(world.shape, world.seaLevel, world.defaultFluid);
   // From one below the world's floor, which stands for the void.
   std::vector<Colour> colours;
   for (int32_t y = minY - 1; y < minY + world.shape.height; ++y) {
@@ -103,80 +177,126 @@ void renderHeights(ThreadSamplers& samplers, const frontend::World& world, const
                       : shore == minY ? kVoidColour
                                       : colourOfFluid(world.defaultFluid, shore - 1 - y));
   }
-  const auto survey = [&](const Extent& xs, const Extent& zs, std::span<Spot> spots) {
-    poll();
+  return {[=, &solid, rows = world.shape.filledRows()](const Box& box, std::span<Spot> spots) {
     std::vector<int32_t> heights(spots.size());
-    samplers.local().heights({xs, world.shape.filledRows(), zs}, heights);
+    solid.local().heights({box.x, rows, box.z}, heights);
     std::ranges::transform(heights, spots.begin(), [&](int32_t height) {
       return Spot{colours[std::max(height, minY - 1) - minY + 1], height, height >= shore ? kLandRelief : kSeaRelief};
     });
-  };
-  writeMap(options, {survey});
+  }};
 }
 
-void renderTerrain(const WorldSource& source, int64_t seed, std::optional<int32_t> y, const MapOptions& options,
-                   const Poll& poll) {
+MapSource terrainLayer(const WorldSource& source, int64_t seed, std::optional<int32_t> y, const Poll& poll) {
   source.prepareForChunks(/*includesRules=*/false);
-  const BlockPainter painter(source.facts(), y);
-  ThreadGenerators generators(source, seed);
-  const auto survey = [&](const Extent& xs, const Extent& zs, std::span<Spot> spots) {
-    const auto paint = [&](const Chunk& chunk) {
-      forEachColumn(placesIn(xs, chunk.origin.x), placesIn(zs, chunk.origin.z), [&](int32_t x, int32_t z) {
-        spots[z * xs.size + x] = painter.paint(chunk, columnInChunk(xs[x], zs[z]));
-      });
-    };
-    const auto chunksOf = [](const Extent& run) { return (run[run.size - 1] >> 4) - (run.origin >> 4) + 1; };
-    for (const Extent& along : runsOf(zs)) {
-      for (const Extent& across : runsOf(xs)) {
-        poll();
-        generators.local().generate(
-            source.facts().shape.chunks(across.origin >> 4, along.origin >> 4, chunksOf(across), chunksOf(along)),
-            paint);
+  return {[poll, &shape = source.facts().shape, painter = BlockPainter(source.facts(), y),
+           generators = std::make_shared<ThreadGenerators>(source, seed)](const Box& box, std::span<Spot> spots) {
+    forEachColumnOfChunks(generators->local(), shape, box, poll, [&](const Chunk& chunk, int32_t x, int32_t z) {
+      spots[z * box.x.size + x] = painter.paint(chunk, columnInChunk(box.x[x], box.z[z]));
+    });
+  }};
+}
+
+MapSource overviewLayer(const WorldSource& source, int64_t seed) {
+  return {[&world = source.facts(), colours = biomeColours(source), surveyors = makeSurveyors(source, seed)](
+              const Box& box, std::span<Spot> spots) {
+    const std::string& fluid = world.blocks[world.fluid].name;
+    const int32_t shore = shoreOf(world.shape, world.seaLevel, fluid);
+    std::vector<int32_t> heights;
+    const std::vector<BiomeId> biomes = surveyors->local().onGround(box, heights);
+    for (size_t i = 0; i < spots.size(); ++i) {
+      const int32_t depth = shore - std::max(heights[i], world.shape.minY - 1);
+      spots[i] = depth <= 0                  ? Spot{colours[biomes[i]], heights[i], kLandRelief}
+                 : shore == world.shape.minY ? Spot{kVoidColour}
+                                             : Spot{colourOfFluid(fluid, depth - 1), heights[i], kSeaRelief};
+    }
+  }};
+}
+
+MapSource biomeLayer(const WorldSource& source, int64_t seed, bool isFromAbove) {
+  const auto counts = std::make_shared<std::vector<std::atomic<int64_t>>>(source.biomeNames().size());
+  const auto survey = [=, colours = biomeColours(source), surveyors = makeSurveyors(source, seed)](
+                          const Box& box, std::span<Spot> spots) {
+    std::vector<int64_t> found(colours.size());
+    std::vector<int32_t> heights;
+    for (int32_t row = 0; row < box.y.size; ++row) {
+      BiomeSurveyor& surveyor = surveyors->local();
+      for (size_t column = 0;
+           BiomeId biome : isFromAbove ? surveyor.onGround(box, heights) : surveyor.atHeight(box, box.y[row])) {
+        spots[column++ * box.y.size + row] = {.colour = colours[biome]};
+        ++found[biome];
       }
     }
+    for (size_t biome = 0; biome < found.size(); ++biome) (*counts)[biome] += found[biome];
   };
-  writeMap(options, {survey});
+  return {survey, [counts, &source] { return biomeLegend(source.biomeNames(), *counts); }};
 }
 
-std::string renderBiomes(const WorldSource& source, int64_t seed, std::optional<int32_t> y, const MapOptions& options,
-                         const Poll& poll) {
-  const WorldFacts& world = source.facts();
-  const std::span<const std::string> names = source.biomeNames();
+MapSource blockLayer(const WorldSource& source, int64_t seed) {
+  source.prepareForChunks(/*includesRules=*/false);
   std::vector<Colour> colours;
-  for (const std::string& name : names) colours.push_back(colourOfBiome(name));
-  std::vector<std::atomic<int64_t>> counts(names.size());
-  ThreadBiomeFinders finders(source, seed);
-  ThreadSamplers ground([&] { return source.makeSampler(Query::Solid, seed); });
+  for (const BlockState& block : source.facts().blocks) colours.push_back(colourOfState(block));
+  return {[colours, &world = source.facts(), generators = std::make_shared<ThreadGenerators>(source, seed)](
+              const Box& box, std::span<Spot> spots) {
+    forEachColumnOfChunks(
+        generators->local(), world.shape, box, [] {},
+        [&](const Chunk& chunk, int32_t x, int32_t z) {
+          const int column = columnInChunk(box.x[x], box.z[z]);
+          for (int32_t row = 0; row < box.y.size; ++row) {
+            const int32_t y = box.y[row];
+            const bool isSky = y >= chunk.worldSurface[column];
+            const BlockId block = isSky || y < world.shape.minY ? kAir : chunk.at(column, y);
+            spots[(z * box.x.size + x) * box.y.size + row] = {isSky ? kSkyColour
+                                                              : world.blocks[block].kind() == BlockState::Kind::Air
+                                                                  ? kVoidColour
+                                                                  : colours[block]};
+          }
+        });
+  }};
+}
 
-  const auto survey = [&](const Extent& xs, const Extent& zs, std::span<Spot> spots) {
-    poll();
-    std::vector<int32_t> heights(spots.size(), kNoHeight);
-    if (!y) ground.local().heights({xs, world.shape.filledRows(), zs}, heights);
-    for (int32_t& height : heights) height = y.value_or(std::max(height, world.seaLevel - 1));
-    std::vector<int64_t> found(names.size());
-    for (size_t i = 0; BiomeId biome : mapBiomes(finders.local(), xs, zs, heights)) {
-      spots[i++] = {colours[biome]};
-      ++found[biome];
+MapSource solidLayer(ThreadSamplers& solid, const frontend::World& world) {
+  return {[&solid, stone = colourOfBlock(world.defaultBlock)](const Box& box, std::span<Spot> spots) {
+    std::vector<uint64_t> bits(box.columns() * box.wordsPerColumn());
+    solid.local().solid(box, bits);
+    for (size_t i = 0; i < spots.size(); ++i) {
+      const size_t row = i % box.y.size;
+      spots[i] = {(bits[i / box.y.size * box.wordsPerColumn() + row / 64] >> row % 64 & 1) != 0 ? stone : kSkyColour};
     }
-    for (size_t biome = 0; biome < found.size(); ++biome) counts[biome] += found[biome];
-  };
-  const auto legend = [&] {
-    std::vector<size_t> order(names.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](size_t biome) { return counts[biome].load(); });
-    const double total = std::accumulate(counts.begin(), counts.end(), 0.0,
-                                         [](double sum, int64_t count) { return sum + static_cast<double>(count); });
-    std::string text;
-    for (size_t biome : order) {
-      const auto channel = [&](size_t i) { return static_cast<int>(colours[biome][i]); };
-      if (counts[biome] > 0)
-        text += fmt::format("#{:02x}{:02x}{:02x} {:5.1f}% {}\n", channel(0), channel(1), channel(2),
-                            100 * static_cast<double>(counts[biome]) / total, names[biome]);
+  }};
+}
+
+MapSource differenceLayer(MapSource first, MapSource second) {
+  constexpr Colour kHigher{214, 48, 39};
+  constexpr Colour kLower{40, 100, 210};
+  constexpr Colour kOther{245, 200, 20};
+  // Those that are the same, higher, lower and other.
+  const auto counts = std::make_shared<std::array<std::atomic<int64_t>, 4>>();
+  const auto survey = [=](const Box& box, std::span<Spot> spots) {
+    std::vector<Spot> before(spots.size());
+    first.survey(box, before);
+    second.survey(box, spots);
+    std::array<int64_t, 4> found{};
+    for (size_t i = 0; i < spots.size(); ++i) {
+      const double rise = static_cast<double>(spots[i].height) - before[i].height;
+      const size_t kind = rise > 0 || spots[i].value > before[i].value   ? 1
+                          : rise < 0 || spots[i].value < before[i].value ? 2
+                          : spots[i].colour != before[i].colour          ? 3
+                                                                         : 0;
+      const float grey = 130 + std::reduce(spots[i].colour.begin(), spots[i].colour.end()) / 8;
+      const auto strength = static_cast<float>(rise == 0 ? 1 : std::min(1.0, 0.4 + std::abs(rise) / 25));
+      const std::array<Colour, 4> colours{{{grey, grey, grey}, kHigher, kLower, kOther}};
+      spots[i].colour = blend(colours[0], colours[kind], strength);
+      ++found[kind];
     }
-    return text;
+    for (size_t kind = 0; kind < found.size(); ++kind) (*counts)[kind] += found[kind];
   };
-  writeMap(options, {survey, legend});
-  return legend();
+  const auto legend = [=] {
+    const auto& [same, higher, lower, other] = *counts;
+    return fmt::format("{} {} pixels higher\n{} {} lower\n{} {} otherwise changed\n#b4b4b4 {} the same\n",
+                       hexOf(kHigher), higher.load(), hexOf(kLower), lower.load(), hexOf(kOther), other.load(),
+                       same.load());
+  };
+  return {survey, legend};
 }
 
 }  // namespace tuff::tools

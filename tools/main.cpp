@@ -73,9 +73,20 @@ void addStage(CLI::App& command, Reach& stage, const std::string& help) {
             help);
 }
 
-void addOutput(CLI::App& command, std::filesystem::path& output, const std::string& help) {
-  command.add_option_function<std::string>(
-             "-o,--output", [&output](const std::string& path) { output = path; }, help)
+void addArea(CLI::App& command, Area& area) {
+  addNumbers(
+      command, "--center", "X,Z", -kCoordinateLimit,
+      [&area](Numbers at) { std::tie(area.centerX, area.centerZ) = std::pair(at[0], at[1]); }, "Default: 0,0");
+  addNumbers(
+      command, "--size", "W[,H]", 1,
+      [&area](Numbers size) { std::tie(area.width, area.length) = std::pair(size.front(), size.back()); },
+      fmt::format("In blocks (default: {})", area.width));
+}
+
+CLI::Option* addOutput(CLI::App& command, std::filesystem::path& output, const std::string& help) {
+  return command
+      .add_option_function<std::string>(
+          "-o,--output", [&output](const std::string& path) { output = path; }, help)
       ->required()
       ->type_name("PATH");
 }
@@ -116,7 +127,11 @@ class CommandLine {
     addLocate();
     addBench();
     addIr();
+    addExplain();
     addRender();
+    addMesh();
+    addCount(addCommand("serve", "Show the sources in a browser, and redraw when they are saved", serve_, serveCommand),
+             "--port", serve_.port, "Default: any that is free");
     addRun();
     addCommand("repl", "Try expressions at a prompt", repl_, replCommand);
     addExport();
@@ -259,28 +274,67 @@ class CommandLine {
     command.add_flag("--asm", ir_.assembly, "Show the assembly")->excludes(after, llvm);
   }
 
+  void addExplain() {
+    CLI::App& command = addCommand("explain", "Show what a function costs, and which markers would help the game",
+                                   explain_, explainCommand);
+    CLI::Option* json = command.add_flag("--json", explain_.json, "Print the whole report as JSON");
+    command.add_flag("--graphviz", explain_.graphviz, "Print the graph, for dot")->excludes(json);
+  }
+
   void addRender() {
-    CLI::App& command = addCommand("render", "Draw a map of heights, terrain or biomes", render_, renderCommand);
-    addChoice(command, "--layer", render_.layer,
-              {{"terrain", Layer::Terrain}, {"height", Layer::Height}, {"biomes", Layer::Biomes}}, "Default: height");
-    addNumbers(
-        command, "--y", "Y", -kCoordinateLimit, [this](Numbers y) { render_.y = y[0]; },
-        "Show terrain up to this height, or biomes at it");
+    using enum Layer;
+    CLI::App& command =
+        addCommand("render", "Draw a map or a slice of heights, terrain, biomes or a function", render_, renderCommand);
+    addChoice<std::optional<Layer>>(
+        command, "--layer", render_.layer,
+        {{"terrain", Terrain}, {"height", Height}, {"biomes", Biomes}, {"function", Function}},
+        "Default: height, or a heat map of a --function that has no heights");
+    CLI::Option* y = addNumbers(
+        command, "--y", "Y", -kCoordinateLimit, [this](Numbers at) { render_.y = at[0]; },
+        "Show terrain up to this height, or biomes or a function at it");
+    command.add_option("--slice", "Show the blocks in one plane")
+        ->type_name("x=N|y=N|z=N")
+        ->excludes(y)
+        ->each([this](const std::string& text) {
+          if (!text.starts_with("x=") && !text.starts_with("y=") && !text.starts_with("z="))
+            throw CLI::ValidationError(fmt::format("expected x=N, y=N or z=N; found '{}'", text));
+          render_.slice = {text[0], readNumbers(text.substr(2), "N", -kCoordinateLimit)[0]};
+        });
+    command
+        .add_option_function<std::pair<double, double>>(
+            "--range",
+            [this](const std::pair<double, double>& ends) {
+              if (!(ends.first < ends.second && std::isfinite(ends.second - ends.first)))
+                throw CLI::ValidationError("--range needs a lower number and a higher");
+              render_.range = {ends.first, ends.second};
+            },
+            "The values that a heat map's colours span (default: those in the picture)")
+        ->delimiter(',')
+        ->type_name("LOW,HIGH");
+    command.add_flag("--16-bit", render_.has16Bits, "Write heights as grey levels, for a game engine");
     command
         .add_option_function<std::string>(
-            "-o,--output", [this](const std::string& path) { render_.map.output = path; }, "Default: terrain.png")
-        ->type_name("PNG");
+            "--diff", [this](const std::string& path) { render_.other = path; },
+            "Show what changes when this takes the place of the last source")
+        ->type_name("OTHER");
+    addOutput(command, render_.output, "A .png, or for 16-bit heights a .raw or .r16 (default: terrain.png)")
+        ->required(false);
+    addArea(command, render_.area);
+    addCount(command, "--scale", render_.area.scale, "Blocks per pixel (default: 1)");
+  }
+
+  void addMesh() {
+    CLI::App& command = addCommand("mesh", "Write an area as triangles", mesh_, meshCommand);
+    addOutput(command, mesh_.output, "A .glb, a .gltf or an .obj");
+    addArea(command, mesh_.area);
     addNumbers(
-        command, "--center", "X,Z", -kCoordinateLimit,
-        [this](Numbers at) { std::tie(render_.map.centerX, render_.map.centerZ) = std::pair(at[0], at[1]); },
-        "Default: 0,0");
-    addNumbers(
-        command, "--size", "W[,H]", 1,
-        [this](Numbers size) {
-          std::tie(render_.map.width, render_.map.length) = std::pair(size.front(), size.back());
-        },
-        "In blocks (default: 1024)");
-    addCount(command, "--scale", render_.map.scale, "Blocks per pixel (default: 1)");
+        command, "--y", "LOW,HIGH", -kCoordinateLimit,
+        [this](Numbers ends) { std::tie(mesh_.lowest, mesh_.highest) = std::pair(ends[0], ends[1]); },
+        "Default: the whole world");
+    addChoice(command, "--style", mesh_.isBlocky, {{"smooth", false}, {"blocky", true}}, "Default: smooth");
+    addStage(command, mesh_.stage, "The blocks that give it colours and fluids (default: surface)");
+    command.add_flag("--closed", mesh_.isClosed, "Give it walls and a floor");
+    addCount(command, "--levels", mesh_.levels, "Levels of detail (default: 1)");
   }
 
   void addRun() {
@@ -334,7 +388,10 @@ class CommandLine {
   LocateOptions locate_;
   BenchOptions bench_;
   IrOptions ir_;
+  ExplainOptions explain_;
   RenderOptions render_;
+  MeshOptions mesh_;
+  ServeOptions serve_;
   RunOptions run_;
   ReplOptions repl_;
   ExportOptions export_;

@@ -1,12 +1,14 @@
 #include "tools/map_writer.h"
 
 #include <fmt/format.h>
-#include <tbb/parallel_for.h>
+#include <tbb/parallel_for_each.h>
 #include <tbb/parallel_pipeline.h>
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
+#include "tools/output_file.h"
 #include "tools/png_writer.h"
 #include "tools/progress.h"
 #include "tools/session.h"
@@ -23,9 +25,7 @@ constexpr int32_t kSurveySide = 64;
 Extent pixelsOf(int32_t center, int32_t blocks, int32_t scale) {
   if (blocks < 1 || scale < 1) throw UsageError("the size and the scale must be positive");
   const Extent pixels{roundDown(center - blocks / 2, scale), (blocks + scale - 1) / scale, scale};
-  if (pixels.size > kMaxPixels) {
-    throw UsageError(fmt::format("the picture would be over {} pixels across; raise the scale", kMaxPixels));
-  }
+
   if (pixels.origin < -kFurthestBlock || !pixels.isValid() || pixels[pixels.size - 1] > kFurthestBlock)
     throw UsageError(fmt::format("the area reaches beyond coordinate {}", kFurthestBlock));
   return pixels;
@@ -33,22 +33,50 @@ Extent pixelsOf(int32_t center, int32_t blocks, int32_t scale) {
 
 using Row = std::vector<Spot>;
 
-std::vector<Row> surveyStrip(const MapSource& source, const Extent& xs, const Extent& zs, Progress& progress) {
-  std::vector<Row> rows(zs.size, Row(xs.size));
-  tbb::parallel_for(0, xs.size, kSurveySide, [&](int32_t first) {
-    const Extent part = xs.slice(first, kSurveySide);
+/// Pieces end at multiples of their size, so that no two need the same chunk.
+std::vector<Extent> surveyPieces(const Extent& all) {
+  std::vector<Extent> pieces;
+  for (int32_t first = 0; first < all.size; first += pieces.back().size)
+    pieces.push_back(all.slice(first, kSurveySide - cellOffset(floorDivide(all[first], all.step), kSurveySide)));
+  return pieces;
+}
+
+std::vector<Row> surveyStrip(const MapSource& source, const Box& strip, const Poll& poll) {
+  std::vector<Row> rows(strip.z.size, Row(strip.x.size));
+  tbb::parallel_for_each(surveyPieces(strip.x), [&](const Extent& part) {
+    poll();
     Row spots(rows.size() * part.size);
-    source.survey(part, zs, spots);
-    for (size_t z = 0; z < rows.size(); ++z) std::copy_n(&spots[z * part.size], part.size, &rows[z][first]);
-    progress.advance(std::ssize(spots));
+    source.survey({part, strip.y, strip.z}, spots);
+    for (size_t z = 0; z < rows.size(); ++z)
+      std::copy_n(&spots[z * part.size], part.size, &rows[z][(part.origin - strip.x.origin) / part.step]);
   });
   return rows;
+}
+
+void forEachRowOf(const Box& pixels, const MapSource& source, const Poll& poll, const std::function<void(Row)>& take) {
+  // A few strips at once keep every core busy while an earlier one is compressed.
+  constexpr size_t kStripsInFlight = 4;
+  const std::vector<Extent> strips = surveyPieces(pixels.z);
+  size_t taken = 0;
+  const auto nextStrip = [&](tbb::flow_control& flow) {
+    if (taken == strips.size()) flow.stop();
+    return taken++;
+  };
+  const auto generate = [&](size_t strip) { return surveyStrip(source, {pixels.x, pixels.y, strips[strip]}, poll); };
+  const auto write = [&](std::vector<Row> rows) {
+    for (Row& row : rows) take(std::move(row));
+  };
+  tbb::parallel_pipeline(kStripsInFlight,
+                         tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, nextStrip) &
+                             tbb::make_filter<size_t, std::vector<Row>>(tbb::filter_mode::parallel, generate) &
+                             tbb::make_filter<std::vector<Row>, void>(tbb::filter_mode::serial_in_order, write));
 }
 
 /// Lights each row from the north-west, once the next has arrived. The picture's edges repeat outwards.
 class RowShader {
  public:
-  RowShader(PngWriter& png, int32_t scale) : png_(png), run_(8 * std::sqrt(static_cast<float>(scale))) {}
+  RowShader(std::function<void(std::span<const Rgb>)> take, int32_t scale)
+      : take_(std::move(take)), run_(8 * std::sqrt(static_cast<float>(scale))) {}
 
   void add(Row row) {
     window_ = {std::move(window_[1]), std::move(window_[2]), std::move(row)};
@@ -56,7 +84,7 @@ class RowShader {
     if (window_[0].empty()) window_[0] = window_[1];
     pixels_.resize(window_[1].size());
     for (size_t x = 0; x < pixels_.size(); ++x) pixels_[x] = shade(x);
-    png_.writeRow(pixels_);
+    take_(pixels_);
   }
 
   void finish() { add(window_[2]); }
@@ -79,42 +107,114 @@ class RowShader {
     return {channel(0), channel(1), channel(2)};
   }
 
-  PngWriter& png_;
+  std::function<void(std::span<const Rgb>)> take_;
   /// Slopes flatten as a map zooms out, so they are exaggerated by the root of the scale.
   float run_;
   std::array<Row, 3> window_;
   std::vector<Rgb> pixels_;
 };
 
+/// Cuts columns into runs that lie in one chunk, each with the box around it.
+std::vector<std::pair<Box, std::span<const Position>>> boxesAlong(std::span<const Position> columns,
+                                                                  const Extent& rows) {
+  std::vector<std::pair<Box, std::span<const Position>>> boxes;
+  while (!columns.empty()) {
+    const auto outside = std::ranges::find_if(
+        columns, [&](Position at) { return at.x >> 4 != columns[0].x >> 4 || at.z >> 4 != columns[0].z >> 4; });
+    const std::span run(columns.begin(), outside);
+    const auto spanOf = [&](int32_t Position::* axis) {
+      const auto [least, greatest] = std::ranges::minmax(run, {}, axis);
+      return Extent{least.*axis, greatest.*axis - least.*axis + 1};
+    };
+    boxes.emplace_back(Box{spanOf(&Position::x), rows, spanOf(&Position::z)}, run);
+    columns = columns.subspan(run.size());
+  }
+  return boxes;
+}
+
 }  // namespace
 
-void writeMap(const MapOptions& options, const MapSource& source) {
-  const Extent xs = pixelsOf(options.centerX, options.width, options.scale);
-  const Extent zs = pixelsOf(options.centerZ, options.length, options.scale);
-  OutputFile file(options.output);
-  PngWriter png(file, xs.size, zs.size);
-  RowShader shader(png, options.scale);
-  {
-    // A few strips at once keep every core busy while an earlier one is compressed.
-    constexpr size_t kStripsInFlight = 4;
-    Progress progress("rendering", int64_t{xs.size} * zs.size);
-    int32_t nextRow = 0;
-    const auto nextStrip = [&](tbb::flow_control& flow) {
-      if (nextRow >= zs.size) flow.stop();
-      return std::exchange(nextRow, nextRow + kSurveySide);
-    };
-    const auto generate = [&](int32_t row) { return surveyStrip(source, xs, zs.slice(row, kSurveySide), progress); };
-    const auto write = [&](std::vector<Row> rows) {
-      for (Row& row : rows) shader.add(std::move(row));
-    };
-    tbb::parallel_pipeline(kStripsInFlight,
-                           tbb::make_filter<void, int32_t>(tbb::filter_mode::serial_in_order, nextStrip) &
-                               tbb::make_filter<int32_t, std::vector<Row>>(tbb::filter_mode::parallel, generate) &
-                               tbb::make_filter<std::vector<Row>, void>(tbb::filter_mode::serial_in_order, write));
-  }
+Box Area::pixels(int32_t y) const { return {pixelsOf(centerX, width, scale), {y}, pixelsOf(centerZ, length, scale)}; }
+
+void checkPictureSize(int64_t width, int64_t height) {
+  if (std::max(width, height) > kMaxPixels)
+    throw UsageError(fmt::format("the picture would be over {} pixels across; raise the scale", kMaxPixels));
+}
+
+void writeMap(const std::filesystem::path& output, const Box& pixels, const MapSource& source, const Poll& poll) {
+  checkPictureSize(pixels.x.size, pixels.z.size);
+  OutputFile file(output);
+  PngWriter png(file.sink(), pixels.x.size, pixels.z.size);
+  RowShader shader([&](std::span<const Rgb> row) { png.writeRow(row); }, pixels.x.step);
+  Progress progress("rendering", pixels.z.size);
+  forEachRowOf(pixels, source, poll, [&](Row row) {
+    shader.add(std::move(row));
+    progress.advance(1);
+  });
   shader.finish();
   png.finish(source.legend ? source.legend() : "");
   file.commit();
+}
+
+std::string drawTile(const Box& pixels, const MapSource& source, const Poll& poll) {
+  std::string bytes;
+  PngWriter png([&](std::string_view more) { bytes += more; }, pixels.x.size, pixels.z.size);
+  const auto withBorder = [](const Extent& inner) { return Extent{inner[-1], inner.size + 2, inner.step}; };
+  // The shader gives a row once it has the next, so the last never comes.
+  RowShader shader(
+      [&, isFirst = true](std::span<const Rgb> row) mutable {
+        if (!std::exchange(isFirst, false)) png.writeRow(row.subspan(1, pixels.x.size));
+      },
+      pixels.x.step);
+  forEachRowOf({withBorder(pixels.x), pixels.y, withBorder(pixels.z)}, source, poll,
+               [&](Row row) { shader.add(std::move(row)); });
+  png.finish();
+  return bytes;
+}
+
+void drawSection(const PngWriter::Sink& sink, std::span<const Position> columns, const Extent& rows,
+                 const MapSource& source, const Poll& poll) {
+  std::vector picture(rows.size, std::vector<Rgb>(columns.size()));
+  tbb::parallel_for_each(boxesAlong(columns, rows), [&](const auto& piece) {
+    poll();
+    const auto& [box, run] = piece;
+    Row spots(box.volume());
+    source.survey(box, spots);
+    for (const Position& column : run) {
+      for (int32_t row = 0; row < rows.size; ++row)
+        picture[row][&column - columns.data()] =
+            roundedRgb(spots[box.columnOf(column.x, column.z) * rows.size + row].colour);
+    }
+  });
+  PngWriter png(sink, columns.size(), rows.size);
+  for (const std::vector<Rgb>& row : picture | std::views::reverse) png.writeRow(row);
+  png.finish(source.legend ? source.legend() : "");
+}
+
+std::string writeHeightLevels(const std::filesystem::path& output, bool isPng, const Box& pixels,
+                              const MapSource& source, const WorldShape& shape) {
+  checkPictureSize(pixels.x.size, pixels.z.size);
+  const int32_t step = UINT16_MAX / shape.height;
+  const std::string meaning =
+      fmt::format("{} by {} levels; the highest solid block is at y = level / {} {:+}, and level 0 has none\n",
+                  pixels.x.size, pixels.z.size, step, shape.minY - 1);
+  OutputFile file(output);
+  std::optional<PngWriter> png;
+  if (isPng) png.emplace(file.sink(), pixels.x.size, pixels.z.size, PngWriter::Pixels::Grey16);
+  std::vector<uint16_t> levels(pixels.x.size);
+  Progress progress("rendering", pixels.z.size);
+  forEachRowOf(
+      pixels, source, [] {},
+      [&](const Row& row) {
+        std::ranges::transform(row, levels.begin(), [&](const Spot& spot) {
+          return (std::max(spot.height, shape.minY - 1) - shape.minY + 1) * step;
+        });
+        png ? png->writeRow(levels) : file.write(levels.data(), std::span(levels).size_bytes());
+        progress.advance(1);
+      });
+  if (png) png->finish(meaning);
+  file.commit();
+  return meaning;
 }
 
 }  // namespace tuff::tools

@@ -1,24 +1,27 @@
-// Shades and writes a map of any size, a strip at a time.
+// Shades and writes pictures. A map may be of any size, since it is made a strip at a time.
 #pragma once
 
 #include <filesystem>
 #include <functional>
 #include <span>
 
+#include "runtime/chunk.h"
 #include "runtime/sampler.h"
-#include "tools/colours.h"
+#include "tools/png_writer.h"
 
 namespace tuff::tools {
 
-struct MapOptions {
-  std::filesystem::path output = "terrain.png";
+/// In blocks.
+struct Area {
   int32_t centerX = 0;
   int32_t centerZ = 0;
-  /// In blocks.
   int32_t width = 1024;
   int32_t length = 1024;
   /// Blocks per pixel.
   int32_t scale = 1;
+
+  /// Its pixels at one height. Throws `UsageError` if it reaches too far.
+  Box pixels(int32_t y = 0) const;
 };
 
 /// What a pixel shows.
@@ -27,15 +30,36 @@ struct Spot {
   int32_t height = kNoHeight;
   /// How strongly its slope lights or shades it.
   float relief = 0;
+  /// A function's, in a heat map.
+  double value = 0;
 };
 
+/// It is called from any thread between pieces of work, and may throw to stop it.
+using Poll = std::function<void()>;
+
 struct MapSource {
-  /// Fills in the spots of some columns, by z and then x. It is called from any thread, and may throw to stop the work.
-  std::function<void(const Extent& xs, const Extent& zs, std::span<Spot> spots)> survey;
+  /// Fills in a spot for each block of a box, in a sampler's order. A view from above ignores the box's one y.
+  /// It is called from any thread.
+  std::function<void(const Box& box, std::span<Spot> spots)> survey;
   /// Text for the file, once all is surveyed.
   std::function<std::string()> legend;
 };
 
-void writeMap(const MapOptions& options, const MapSource& source);
+/// Throws `UsageError` past the limit.
+void checkPictureSize(int64_t width, int64_t height);
+
+void writeMap(
+    const std::filesystem::path& output, const Box& pixels, const MapSource& source, const Poll& poll = [] {});
+/// A piece of a larger map, as a PNG, shaded so that it joins its neighbours.
+std::string drawTile(const Box& pixels, const MapSource& source, const Poll& poll);
+
+/// An upright picture. The columns have one y each, which is ignored, and are best in order along a line.
+void drawSection(
+    const PngWriter::Sink& sink, std::span<const Position> columns, const Extent& rows, const MapSource& source,
+    const Poll& poll = [] {});
+
+/// 16 bits for each height, as a PNG or else raw, with the low byte first. Returns how to read them.
+std::string writeHeightLevels(const std::filesystem::path& output, bool isPng, const Box& pixels,
+                              const MapSource& source, const WorldShape& shape);
 
 }  // namespace tuff::tools

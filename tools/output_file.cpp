@@ -26,6 +26,7 @@ OutputFile::OutputFile(fs::path destination) : destination_(std::move(destinatio
     stream_ = std::fopen(temporary_.c_str(), "wbx");
   }
   if (stream_ == nullptr) fail();
+  writer_.exceptions(std::ios::badbit);
 }
 
 OutputFile::~OutputFile() {
@@ -35,6 +36,16 @@ OutputFile::~OutputFile() {
 
 void OutputFile::write(const void* bytes, size_t count) {
   if (std::fwrite(bytes, 1, count, stream_) != count) fail();
+}
+
+std::streamsize OutputFile::xsputn(const char* bytes, std::streamsize count) {
+  write(bytes, count);
+  return count;
+}
+
+OutputFile::int_type OutputFile::overflow(int_type byte) {
+  if (std::fputc(byte, stream_) == EOF) fail();
+  return byte;
 }
 
 void OutputFile::commit() {

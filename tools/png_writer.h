@@ -1,28 +1,27 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
-
-#include "tools/output_file.h"
 
 struct png_struct_def;
 struct png_info_def;
 
-namespace tuff::tools {
+#include "tools/colours.h"
 
-struct Rgb {
-  uint8_t red = 0;
-  uint8_t green = 0;
-  uint8_t blue = 0;
-};
+namespace tuff::tools {
 
 /// Writes a picture from the top row down, holding none of it.
 class PngWriter {
  public:
-  PngWriter(OutputFile& file, uint32_t width, uint32_t height);
+  enum class Pixels : uint8_t { Colour, Grey16 };
+  using Sink = std::function<void(std::string_view bytes)>;
+
+  PngWriter(Sink sink, uint32_t width, uint32_t height, Pixels pixels = Pixels::Colour);
 
   void writeRow(std::span<const Rgb> row);
+  void writeRow(std::span<const uint16_t> row);
   void finish(std::string description = "");
 
  private:
@@ -31,6 +30,7 @@ class PngWriter {
     png_info_def* info = nullptr;
     ~Library();
   };
+  Sink sink_;
   Library library_;
 };
 

@@ -3,8 +3,11 @@
 
 #include <sstream>
 
+#include "ir/passes/fold.h"
+#include "ir/passes/markers.h"
 #include "tools/commands.h"
 #include "tools/layers.h"
+#include "tools/output_file.h"
 #include "tools/stopwatch.h"
 
 namespace tuff::tools {
@@ -19,28 +22,113 @@ void printLegend(const std::string& legend) {
   }
 }
 
+/// One version of the sources, loaded as far as a layer needs.
+class Pictured {
+ public:
+  Pictured(const CommonOptions& common, Layer layer) : layer_(layer) {
+    if (layer == Layer::Height || layer == Layer::Function) {
+      function_.emplace(common, layer == Layer::Height ? Query::Solid : Query::Values);
+    } else {
+      world_.emplace(common, layer == Layer::Terrain ? Reach::Surface : Reach::Biomes);
+    }
+  }
+
+  WorldShape shape() const { return function_ ? function_->world().shape : world_->world->facts().shape; }
+  int32_t seaLevel() const { return function_ ? function_->world().seaLevel : world_->world->facts().seaLevel; }
+  HeatRange rangeIn(const Box& box) { return HeatRange::fitting(function_.value().samplers().local(), box); }
+
+  MapSource source(const RenderOptions& options, const HeatRange& range) {
+    switch (layer_) {
+      case Layer::Height: return (options.slice ? solidLayer : heightLayer)(function_->samplers(), function_->world());
+      case Layer::Function: return heatLayer(function_->samplers(), range);
+      case Layer::Biomes: return biomeLayer(*world_->world, world_->seed, !options.y && !options.slice);
+      default:
+        return options.slice ? blockLayer(*world_->world, world_->seed)
+                             : terrainLayer(*world_->world, world_->seed, options.y);
+    }
+  }
+
+ private:
+  Layer layer_;
+  std::optional<Session> function_;
+  std::optional<WorldSession> world_;
+};
+
+/// A function that ignores y fills its columns or leaves them empty, so it has no heights to show.
+Layer usualLayer(const CommonOptions& common, const RenderOptions& options) {
+  if (options.range || (common.function && (options.y || options.slice))) return Layer::Function;
+  if (!common.function || options.has16Bits || std::ranges::any_of(common.sources.paths, frontend::isCompiledLibrary))
+    return Layer::Height;
+  const std::unique_ptr<frontend::Workspace> workspace = openWorkspace(common.sources);
+  const ir::Graph function = ir::fold(ir::resolveMarkers(
+      workspace->lower(workspace->world(common.world), common.function, {frontend::View::Point}).graph));
+  if ((function[function.results[0]].axes & ir::kAxisY) == 0) return Layer::Function;
+  fmt::print(stderr, "tuff: note: showing where {} is above 0; for a heat map, add --y or --slice\n", *common.function);
+  return Layer::Height;
+}
+
+/// The blocks that a picture shows.
+Box boxOfPicture(const RenderOptions& options, const Pictured& pictured) {
+  Box box = options.area.pixels(options.y.value_or(pictured.seaLevel()));
+  if (!options.slice) return box;
+  const auto [axis, at] = *options.slice;
+  if (std::abs(at) > kFurthestBlock) throw UsageError(fmt::format("the slice is beyond coordinate {}", kFurthestBlock));
+  if (axis != 'y')
+    box.y = {pictured.shape().minY, (pictured.shape().height - 1) / options.area.scale + 1, options.area.scale};
+  (axis == 'x' ? box.x : axis == 'y' ? box.y : box.z) = {at};
+  return box;
+}
+
+void writeSection(const std::filesystem::path& output, const Box& box, const MapSource& source) {
+  checkPictureSize(static_cast<int64_t>(box.columns()), box.y.size);
+  std::vector<Position> columns;
+  forEachColumn({0, box.x.size}, {0, box.z.size},
+                [&](int32_t x, int32_t z) { columns.push_back({box.x[x], 0, box.z[z]}); });
+  OutputFile file(output);
+  drawSection(file.sink(), columns, box.y, source);
+  file.commit();
+}
+
 }  // namespace
 
-void renderCommand(const CommonOptions& common, const RenderOptions& options) {
-  const std::filesystem::path& output = options.map.output;
+void renderCommand(const CommonOptions& common, const RenderOptions& given) {
+  RenderOptions options = given;
+  const std::filesystem::path& output = options.output;
   const bool isDevice = exists(output) && !is_regular_file(output);
-  if (frontend::extensionOf(output) != ".png" && !isDevice) {
-    throw UsageError("the picture is a PNG, so the name after -o must end in .png");
-  }
-  if (options.y && options.layer == Layer::Height) throw UsageError("--y is for --layer terrain or biomes");
+  const bool isRaw = frontend::extensionOf(output) == ".raw" || frontend::extensionOf(output) == ".r16";
+  if (frontend::extensionOf(output) != ".png" && !isRaw && !isDevice)
+    throw UsageError("the name after -o must end in .png, or for raw heights in .raw or .r16");
+  options.has16Bits |= isRaw;
   const Stopwatch stopwatch;
-  if (options.layer == Layer::Height) {
-    Session session(common, Query::Solid);
-    renderHeights(session.samplers(), session.world(), options.map, [] {});
-  } else if (options.layer == Layer::Terrain) {
-    const WorldSession session(common, Reach::Surface);
-    renderTerrain(*session.world, session.seed, options.y, options.map, [] {});
-  } else {
-    const WorldSession session(common, Reach::Biomes);
-    const std::string legend = renderBiomes(*session.world, session.seed, options.y, options.map, [] {});
-    // The picture itself may be going there.
-    if (!isDevice) printLegend(legend);
+  const Layer layer = options.layer ? *options.layer : usualLayer(common, options);
+  if (options.y && layer == Layer::Height) throw UsageError("--y is for --layer terrain, biomes or function");
+  if (options.range && layer != Layer::Function) throw UsageError("--range is for --layer function");
+  if (options.has16Bits && (layer != Layer::Height || options.slice || options.other))
+    throw UsageError("16 bits are for a map of heights, without --slice or --diff");
+
+  Pictured pictured(common, layer);
+  const Box box = boxOfPicture(options, pictured);
+  const HeatRange range = options.range              ? *options.range
+                          : layer == Layer::Function ? pictured.rangeIn(box)
+                                                     : HeatRange();
+  MapSource source = pictured.source(options, range);
+  std::optional<Pictured> other;
+  if (options.other) {
+    CommonOptions changed = common;
+    if (!changed.sources.paths.empty()) changed.sources.paths.pop_back();
+    changed.sources.paths.push_back(*options.other);
+    source = differenceLayer(source, other.emplace(changed, layer).source(options, range));
   }
+
+  if (options.has16Bits) {
+    fmt::print(stderr, "{}", writeHeightLevels(output, !isRaw, box, source, pictured.shape()));
+  } else if (options.slice && options.slice->axis != 'y') {
+    writeSection(output, box, source);
+  } else {
+    writeMap(output, box, source);
+  }
+  // The picture itself may be going there.
+  if (source.legend && !isDevice) printLegend(source.legend());
   fmt::print(stderr, "wrote {} in {:.1f} s\n", absolute(output).lexically_normal().string(), stopwatch.seconds());
 }
 

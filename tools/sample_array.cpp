@@ -9,7 +9,9 @@
 
 #include "frontend/diagnostic.h"
 #include "runtime/sampler.h"
+#include "tools/colours.h"
 #include "tools/counting.h"
+#include "tools/output_file.h"
 #include "tools/png_writer.h"
 
 namespace tuff::tools {
@@ -105,19 +107,13 @@ void SampleArray::savePng(const std::filesystem::path& path, double black, doubl
   const size_t height = sides[isSection ? 1 : 0];
 
   OutputFile file(path);
-  PngWriter png(file, width, height);
+  PngWriter png(file.sink(), width, height);
   std::vector<Rgb> pixels(width);
   for (size_t row = 0; row < height; ++row) {
     for (size_t column = 0; column < width; ++column) {
       const double share =
           ((*this)[isSection ? column * height + height - 1 - row : row * width + column] - black) / (white - black);
-      const double along = share > 0 ? std::min(share, 1.0) * static_cast<double>(ramp.size() - 1) : 0;
-      const size_t stop = std::min(static_cast<size_t>(along), ramp.size() - 2);
-      const auto channel = [&](int shift) {
-        return static_cast<uint8_t>(std::round(
-            std::lerp(ramp[stop] >> shift & 255, ramp[stop + 1] >> shift & 255, along - static_cast<double>(stop))));
-      };
-      pixels[column] = {channel(16), channel(8), channel(0)};
+      pixels[column] = roundedRgb(colourAlong(ramp, share));
     }
     png.writeRow(pixels);
   }

@@ -164,9 +164,10 @@ std::function<void()> ScriptHost::poll() const {
   };
 }
 
-MapOptions ScriptHost::checkMap(lua_State* lua) const {
-  return {checkPath(lua, 2, ".png"), checkCoordinate(lua, 3), checkCoordinate(lua, 4),
-          checkCoordinate(lua, 5),   checkCoordinate(lua, 6), checkCoordinate(lua, 7)};
+RenderOptions ScriptHost::checkMap(lua_State* lua) const {
+  return {checkPath(lua, 2, ".png"),
+          {checkCoordinate(lua, 3), checkCoordinate(lua, 4), checkCoordinate(lua, 5), checkCoordinate(lua, 6),
+           checkCoordinate(lua, 7)}};
 }
 
 void ScriptHost::addWorlds() {
@@ -199,9 +200,10 @@ void ScriptHost::addWorlds() {
   state.addFunction(
       "biomes", [](lua_State* lua) { return pushArray(lua, self<ScriptedWorld>(lua).biomes(checkPositions(lua))); });
   state.addFunction("render_world", [this](lua_State* lua) {
-    const std::optional<int32_t> y = lua_isnoneornil(lua, 9) ? std::nullopt : std::optional(checkCoordinate(lua, 9));
-    pushText(lua, self<ScriptedWorld>(lua).render(
-                      {checkMap(lua), checkText(lua, 8) == "biomes" ? Layer::Biomes : Layer::Terrain, y}));
+    RenderOptions options = checkMap(lua);
+    options.layer = checkText(lua, 8) == "biomes" ? Layer::Biomes : Layer::Terrain;
+    if (!lua_isnoneornil(lua, 9)) options.y = checkCoordinate(lua, 9);
+    pushText(lua, self<ScriptedWorld>(lua).render(options));
     return 1;
   });
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frontend/script.h"
+#include "tools/commands.h"
 #include "tools/map_writer.h"
 #include "tools/session.h"
 
@@ -22,7 +23,7 @@ class ScriptHost {
   int makeTerrain(lua_State* lua);
   std::function<void()> poll() const;
   /// A path, a centre, a size and a scale, from argument 2.
-  MapOptions checkMap(lua_State* lua) const;
+  RenderOptions checkMap(lua_State* lua) const;
   /// Throws unless the script may touch the file.
   std::filesystem::path checkPath(lua_State* lua, int index, std::string_view extension = "") const;
 

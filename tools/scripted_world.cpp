@@ -64,12 +64,11 @@ SampleArray ScriptedWorld::biomes(std::span<const Position> blocks) {
 }
 
 std::string ScriptedWorld::render(const RenderOptions& options) const {
-  if (options.layer == Layer::Terrain) {
-    renderTerrain(engine_, seed_, options.y, options.map, poll_);
-    return "";
-  }
-  if (!recipe().biomes) throw InputError({}, "the noise stage has no biomes");
-  return renderBiomes(engine_, seed_, options.y, options.map, poll_);
+  if (options.layer == Layer::Biomes && !recipe().biomes) throw InputError({}, "the noise stage has no biomes");
+  const MapSource source = options.layer == Layer::Biomes ? biomeLayer(engine_, seed_, !options.y)
+                                                          : terrainLayer(engine_, seed_, options.y, poll_);
+  writeMap(options.output, options.area.pixels(options.y.value_or(0)), source, poll_);
+  return source.legend ? source.legend() : "";
 }
 
 }  // namespace tuff::tools

@@ -106,6 +106,8 @@ void Terrain::heights(const Box& box, SampleArray& array) {
   array.shape = shapeOf({box.z, box.x});
 }
 
-void Terrain::render(const MapOptions& area) { renderHeights(samplersFor(Goal::Solid), world_, area, poll_); }
+void Terrain::render(const RenderOptions& options) {
+  writeMap(options.output, options.area.pixels(), heightLayer(samplersFor(Goal::Solid), world_), poll_);
+}
 
 }  // namespace tuff::tools

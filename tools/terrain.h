@@ -24,7 +24,7 @@ class Terrain {
   void values(const Box& box, SampleArray& array);
   void solid(const Box& box, SampleArray& array);
   void heights(const Box& box, SampleArray& array);
-  void render(const MapOptions& area);
+  void render(const RenderOptions& options);
 
   const frontend::World& world() const { return world_; }
   const ir::Graph& function() const { return function_; }

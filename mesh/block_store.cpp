@@ -1,0 +1,36 @@
+#include "mesh/block_store.h"
+
+#include <tbb/parallel_for_each.h>
+
+#include "runtime/generator.h"
+
+namespace tuff::mesh {
+
+BlockStore::BlockStore(const WorldFacts& world, const Box& blocks, std::vector<Tint> tints,
+                       const std::function<void(const Box&, const std::function<void(const Chunk&)>&)>& generate)
+    : world_(world), tints_(std::move(tints)) {
+  for (const BlockState& block : world.blocks) kinds_.push_back(block.kind());
+  const auto chunksAround = [](const Extent& axis) {
+    return Extent{axis[-1] >> 4, (axis[axis.size] >> 4) - (axis[-1] >> 4) + 1};
+  };
+  chunkArea_ = {chunksAround(blocks.x), {}, chunksAround(blocks.z)};
+  chunks_.resize(chunkArea_.columns());
+  tbb::parallel_for_each(squaresOf(chunkArea_, ChunkSource::kUsualSide), [&](const Box& square) {
+    generate(world.shape.chunks(square.x.origin, square.z.origin, square.x.size, square.z.size),
+             [&](const Chunk& chunk) { chunks_[placeOf(chunk.origin.x, chunk.origin.z)] = chunk; });
+  });
+}
+
+Tint BlockStore::groundTintAt(Position block) const {
+  const BlockId id = blockAt({block.x, std::max(block.y, world_.shape.minY), block.z});
+  return tints_[kinds_[id] == BlockState::Kind::Hard ? id : world_.stone];
+}
+
+void BlockStore::kindsOfColumn(int32_t x, int32_t z, std::vector<BlockState::Kind>& kinds) const {
+  std::vector<BlockId> blocks(world_.shape.height);
+  chunks_[placeOf(x, z)].unpackColumn(columnInChunk(x, z), blocks.data());
+  kinds.resize(blocks.size());
+  std::ranges::transform(blocks, kinds.begin(), [&](BlockId block) { return kinds_[block]; });
+}
+
+}  // namespace tuff::mesh

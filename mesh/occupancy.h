@@ -1,0 +1,101 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+
+#include "mesh/piece.h"
+
+namespace tuff::mesh {
+
+/// A block's place in a part and the blocks around it, along x, y and z.
+using Place = std::array<int32_t, 3>;
+
+/// Which of the blocks of a part, and of those next to it, are filled.
+class Occupancy {
+ public:
+  Occupancy(const Region& region, const Box& part)
+      : region_(region),
+        box_{grown(part.x), grown(part.y), grown(part.z)},
+        words_(box_.wordsPerColumn()),
+        bits_(box_.columns() * words_) {}
+
+  const Box& box() const { return box_; }
+  Position blockAt(const Place& place) const { return {box_.x[place[0]], box_.y[place[1]], box_.z[place[2]]}; }
+  bool has(const Place& place) const { return (column(place[0], place[2])[place[1] / 64] >> place[1] % 64 & 1) != 0; }
+
+  /// The rows of a column that may be filled: below `top`, and within a closed region.
+  std::pair<int32_t, int32_t> rowsOf(int32_t x, int32_t z, int32_t top) const {
+    const auto isIn = [](const Extent& axis, int32_t at) { return at >= axis.origin && at < axis[axis.size]; };
+    if (region_.isClosed && !(isIn(region_.blocks.x, box_.x[x]) && isIn(region_.blocks.z, box_.z[z]))) return {0, 0};
+    const int32_t margin = region_.isClosed ? 1 : 0;
+    return {margin, std::clamp(top - box_.y.origin, margin, box_.y.size - margin)};
+  }
+
+  template <class IsFilled>
+  void fill(int32_t x, int32_t z, int32_t first, int32_t end, IsFilled isFilled) {
+    for (int32_t row = first; row < end;) {
+      uint64_t& word = bits_[(static_cast<size_t>(z) * box_.x.size + x) * words_ + row / 64];
+      uint64_t bits = 0;
+      for (const int32_t stop = std::min(end, row / 64 * 64 + 64); row < stop; ++row)
+        bits |= uint64_t{isFilled(row)} << (row & 63);
+      word = bits;
+    }
+  }
+
+  /// Calls `take(place, axis)` for each place with this z that differs from the next along that axis. Each such pair
+  /// belongs to one part: that of the first, or if that is outside a closed region, of the second.
+  template <class Take>
+  void forEachChange(int32_t z, Take take) const {
+    const auto isFirst = [&](const Extent& own, const Extent& all) { return region_.isClosed && own[1] == all.origin; };
+    if (z == 0 && !isFirst(box_.z, region_.blocks.z)) return;
+    for (int32_t x = isFirst(box_.x, region_.blocks.x) ? 0 : 1; x + 1 < box_.x.size; ++x) {
+      const uint64_t* own = column(x, z);
+      for (size_t word = 0; word < words_; ++word) {
+        const uint64_t above = own[word] >> 1 | (word + 1 < words_ ? own[word + 1] << 63 : 0);
+        const std::array<uint64_t, 3> next{column(x + 1, z)[word], above, column(x, z + 1)[word]};
+        for (int axis = 0; axis < 3; ++axis) {
+          for (uint64_t changes = own[word] ^ next[axis]; changes != 0; changes &= changes - 1) {
+            const Place place{x, static_cast<int32_t>(64 * word) + std::countr_zero(changes), z};
+            const bool isBefore =
+                (x == 0 && axis != 0) || (z == 0 && axis != 2) || (place[1] == 0 && !(region_.isClosed && axis == 1));
+            if (!isBefore && place[1] + 1 < box_.y.size) take(place, axis);
+          }
+        }
+      }
+    }
+  }
+
+  /// Where the lowest corner of a block is in the mesh.
+  Vector cornerOf(const Place& place) const {
+    const auto [x, y, z] = blockAt(place);
+    return {static_cast<float>(x - region_.origin.x), static_cast<float>(y - region_.origin.y),
+            static_cast<float>(z - region_.origin.z)};
+  }
+
+ private:
+  static Extent grown(const Extent& axis) { return {axis.origin - 1, axis.size + 2}; }
+  const uint64_t* column(int32_t x, int32_t z) const {
+    return &bits_[(static_cast<size_t>(z) * box_.x.size + x) * words_];
+  }
+
+  const Region& region_;
+  Box box_;
+  size_t words_;
+  std::vector<uint64_t> bits_;
+};
+
+/// Adds the square across an axis whose corners `vertexAt` gives, each from a step of 0 or 1 along the other two.
+template <class VertexAt>
+void addQuad(Piece& piece, int axis, bool facesForward, VertexAt vertexAt) {
+  std::array<uint32_t, 4> corners{};
+  for (int corner = 0; corner < 4; ++corner) {
+    Place step{};
+    step[(axis + 1) % 3] = corner == 1 || corner == 2 ? 1 : 0;
+    step[(axis + 2) % 3] = corner / 2;
+    corners[facesForward ? corner : 3 - corner] = vertexAt(step);
+  }
+  piece.levels[0].insert(piece.levels[0].end(),
+                         {corners[0], corners[1], corners[2], corners[0], corners[2], corners[3]});
+}
+
+}  // namespace tuff::mesh

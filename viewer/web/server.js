@@ -1,0 +1,65 @@
+// Requests to the server.
+
+/** @typedef {Record<string, string | number | undefined>} Query */
+
+/**
+ * @typedef {object} Scene
+ * @property {string} id
+ * @property {string} game
+ * @property {number} minY
+ * @property {number} height
+ * @property {number} seaLevel
+ * @property {string[]} worlds
+ * @property {string[]} functions
+ */
+
+/**
+ * @param {string} path
+ * @param {Query} query
+ * @param {AbortSignal} [signal]
+ */
+export async function ask(path, query, signal) {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined);
+  const response = await fetch(`${path}?${new URLSearchParams(given.map(([key, value]) => [key, String(value)]))}`, {
+    signal,
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+/**
+ * @param {Parameters<typeof ask>} request
+ * @returns {Promise<any>}
+ */
+export const askJson = async (...request) => (await ask(...request)).json();
+
+/**
+ * Replaces what a canvas shows, only once the new picture is whole.
+ * @param {HTMLCanvasElement} canvas
+ * @param {string} path
+ * @param {Query} query
+ * @param {AbortSignal} signal
+ */
+export async function askPicture(canvas, path, query, signal) {
+  const picture = await createImageBitmap(await (await ask(path, query, signal)).blob());
+  if (!signal.aborted) {
+    [canvas.width, canvas.height] = [picture.width, picture.height];
+    canvas.getContext("2d")?.drawImage(picture, 0, 0);
+  }
+  picture.close();
+}
+
+/**
+ * Makes a task of which only the latest run counts: each gives up the one before.
+ * @param {(signal: AbortSignal) => Promise<void>} task
+ * @param {(message: string) => void} fail
+ * @returns {() => Promise<void>}
+ */
+export function latestOnly(task, fail) {
+  let running = new AbortController();
+  return () => {
+    running.abort();
+    const { signal } = (running = new AbortController());
+    return task(signal).catch((error) => (signal.aborted ? undefined : fail(error.message)));
+  };
+}
