@@ -171,11 +171,14 @@ Report SourceCosts::folded() const {
     return value && value->isTame() && value->range.lo == value->range.hi ? Report(value->range.lo) : Report();
   };
   Report rows = Report::array();
+  std::set<std::string> seen;
   for (SourceId id = 0; id < parts_.size(); ++id) {
     const frontend::SourceNode& node = graph_.nodes[id];
     const bool isWritten = node.type != FunctionType::Reference && node.type != FunctionType::Term;
-    if (isWritten && (parts_[id].isDropped || (!node.operands.empty() && !constantOf(id).is_null())))
-      rows.push_back({{"place", describe(node.location)}, {"type", describe(node)}, {"value", constantOf(id)}});
+    if (!isWritten || !(parts_[id].isDropped || (!node.operands.empty() && !constantOf(id).is_null()))) continue;
+    const Report row{{"place", describe(node.location)}, {"type", describe(node)}, {"value", constantOf(id)}};
+    // A loop in a script makes many of one line.
+    if (seen.insert(textOf(row)).second) rows.push_back(row);
   }
   return rows;
 }

@@ -44,17 +44,15 @@ Piece facesOf(const Occupancy& filled, const Occupancy* hidden, const BlockStore
 }  // namespace
 
 std::array<Piece, 2> blockFaces(const Region& region, const Box& part, const BlockStore& store, bool isGroundWanted) {
-  using Kind = BlockState::Kind;
   Occupancy hard(region, part);
   Occupancy filled(region, part);
   const Box& box = hard.box();
-  const int32_t below = box.y.origin - store.shape().minY;
-  std::vector<Kind> kinds;
   forEachColumn({0, box.x.size}, {0, box.z.size}, [&](int32_t x, int32_t z) {
-    store.kindsOfColumn(box.x[x], box.z[z], kinds);
-    const auto [first, end] = hard.rowsOf(x, z, store.shape().minY + store.shape().height);
-    hard.fill(x, z, std::max(first, -below), end, [&](int32_t row) { return kinds[row + below] == Kind::Hard; });
-    filled.fill(x, z, std::max(first, -below), end, [&](int32_t row) { return kinds[row + below] != Kind::Air; });
+    const std::pair<int32_t, int32_t> rows = hard.rowsOf(x, z, kCoordinateLimit);
+    store.forEachSection(box.x[x], box.z[z], [&](int32_t y, uint16_t hardRows, uint16_t filledRows) {
+      hard.add(x, z, rows, y - box.y.origin, hardRows);
+      filled.add(x, z, rows, y - box.y.origin, filledRows);
+    });
   });
   return {isGroundWanted ? facesOf(hard, nullptr, store) : Piece(), facesOf(filled, &hard, store)};
 }

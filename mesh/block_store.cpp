@@ -26,11 +26,4 @@ Tint BlockStore::groundTintAt(Position block) const {
   return tints_[kinds_[id] == BlockState::Kind::Hard ? id : world_.stone];
 }
 
-void BlockStore::kindsOfColumn(int32_t x, int32_t z, std::vector<BlockState::Kind>& kinds) const {
-  std::vector<BlockId> blocks(world_.shape.height);
-  chunks_[placeOf(x, z)].unpackColumn(columnInChunk(x, z), blocks.data());
-  kinds.resize(blocks.size());
-  std::ranges::transform(blocks, kinds.begin(), [&](BlockId block) { return kinds_[block]; });
-}
-
 }  // namespace tuff::mesh

@@ -17,9 +17,19 @@ class BlockStore {
   /// That of the world's stone, if the block is not hard.
   Tint groundTintAt(Position block) const;
   Tint tintAt(Position block) const { return tints_[blockAt(block)]; }
-  /// For each row of the world, from the bottom up.
-  void kindsOfColumn(int32_t x, int32_t z, std::vector<BlockState::Kind>& kinds) const;
-  const WorldShape& shape() const { return world_.shape; }
+  /// Calls `take(y, hard rows, rows that are not air)` for each 16 rows of a column, from the bottom up.
+  template <class Take>
+  void forEachSection(int32_t x, int32_t z, Take take) const {
+    const int column = columnInChunk(x, z);
+    for (int32_t y = world_.shape.minY; const Section& section : chunks_[placeOf(x, z)].sections) {
+      std::array<uint16_t, 4> rows{};
+      for (size_t index = 0; index < section.palette.size(); ++index)
+        rows[static_cast<size_t>(kinds_[section.palette[index]])] |= section.rowsWith(column, index);
+      take(y, rows[static_cast<size_t>(BlockState::Kind::Hard)],
+           static_cast<uint16_t>(~rows[static_cast<size_t>(BlockState::Kind::Air)]));
+      y += kChunkWidth;
+    }
+  }
 
  private:
   size_t placeOf(int32_t x, int32_t z) const { return chunkArea_.columnOf(x >> 4, z >> 4); }

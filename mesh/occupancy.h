@@ -42,6 +42,17 @@ class Occupancy {
     }
   }
 
+  /// Fills those of 16 rows from `start` up that have a bit, and are within `rows`.
+  void add(int32_t x, int32_t z, std::pair<int32_t, int32_t> rows, int32_t start, uint16_t bits) {
+    const int32_t first = std::max(rows.first, start);
+    const int32_t count = std::min(rows.second, start + 16) - first;
+    if (count <= 0) return;
+    const uint64_t kept = bits >> (first - start) & ((1U << count) - 1);
+    uint64_t* word = &bits_[(static_cast<size_t>(z) * box_.x.size + x) * words_ + first / 64];
+    word[0] |= kept << first % 64;
+    if (first % 64 + count > 64) word[1] |= kept >> (64 - first % 64);
+  }
+
   /// Calls `take(place, axis)` for each place with this z that differs from the next along that axis. Each such pair
   /// belongs to one part: that of the first, or if that is outside a closed region, of the second.
   template <class Take>

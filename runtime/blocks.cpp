@@ -41,9 +41,9 @@ void Chunk::unpackColumn(int column, BlockId* out) const {
     std::array<Rows, 2> halves{};
     for (uint16_t left = UINT16_MAX; left != 0;) {
       const int row = std::countr_zero(left);
-      uint16_t same = UINT16_MAX;
-      for (const auto& plane : section.planes) same &= plane[column] ^ ((plane[column] >> row & 1) - 1);
-      const BlockId block = section.at(column, row);
+      const size_t index = section.indexAt(column, row);
+      const uint16_t same = section.rowsWith(column, index);
+      const BlockId block = section.palette[index];
       halves[0] |= std::bit_cast<Rows>((kBits & same) != 0) & block;
       halves[1] |= std::bit_cast<Rows>((kBits & static_cast<uint16_t>(same >> 8)) != 0) & block;
       left &= ~same;

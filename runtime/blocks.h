@@ -49,6 +49,11 @@ struct Section {
     return index;
   }
   BlockId at(int column, int row) const { return palette[indexAt(column, row)]; }
+  uint16_t rowsWith(int column, size_t index) const {
+    uint16_t rows = UINT16_MAX;
+    for (size_t bit = 0; bit < planes.size(); ++bit) rows &= planes[bit][column] ^ ((index >> bit & 1) - 1);
+    return rows;
+  }
 };
 
 struct Chunk {

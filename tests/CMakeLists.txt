@@ -11,6 +11,14 @@ target_compile_options(tuff_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 add_dependencies(tuff_tests tuff)
 gtest_discover_tests(tuff_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 
+# The viewer in a browser, and files in other people's readers. `scripts/test` installs what these need.
+file(GLOB scripts CONFIGURE_DEPENDS node/*.test.js)
+foreach(script ${scripts})
+  cmake_path(GET script STEM name)
+  add_test(NAME Node.${name} COMMAND node ${script})
+  set_tests_properties(Node.${name} PROPERTIES ENVIRONMENT TUFF=$<TARGET_FILE:tuff> TIMEOUT 300)
+endforeach()
+
 add_executable(loader_fuzzer EXCLUDE_FROM_ALL fuzz/loader_fuzzer.cpp)
 target_link_libraries(loader_fuzzer PRIVATE tuff_frontend)
 target_link_options(loader_fuzzer PRIVATE -fsanitize=fuzzer)

@@ -196,8 +196,8 @@ std::string writeHeightLevels(const std::filesystem::path& output, bool isPng, c
   checkPictureSize(pixels.x.size, pixels.z.size);
   const int32_t step = UINT16_MAX / shape.height;
   const std::string meaning =
-      fmt::format("{} by {} levels; the highest solid block is at y = level / {} {:+}, and level 0 has none\n",
-                  pixels.x.size, pixels.z.size, step, shape.minY - 1);
+      fmt::format("{} by {} levels; the highest solid block is at y = {} + level / {}, and level 0 has none\n",
+                  pixels.x.size, pixels.z.size, shape.minY - 1, step);
   OutputFile file(output);
   std::optional<PngWriter> png;
   if (isPng) png.emplace(file.sink(), pixels.x.size, pixels.z.size, PngWriter::Pixels::Grey16);

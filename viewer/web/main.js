@@ -303,8 +303,8 @@ worldPicker.onchange = () => change({ world: worldPicker.value, y: "" });
 functionPicker.onchange = () => change({ function: functionPicker.value });
 cutBox.onchange = () => change({ y: cutBox.checked ? slider.value : "" });
 slider.oninput = () => change({ y: slider.value });
-sectionPicture.onmousemove = (event) => hover(blockInSection(event));
-sectionPicture.onclick = (event) => inspect(blockInSection(event));
+sectionPicture.addEventListener("mousemove", (event) => hover(blockInSection(event)));
+sectionPicture.addEventListener("click", (event) => inspect(blockInSection(event)));
 window.onhashchange = () => {
   change(readView());
   goToView();
