@@ -48,16 +48,17 @@ using Named = std::pair<std::string_view, uint32_t>;
 // clang-format off
 constexpr auto kBlocks = std::to_array<Named>({
     {"basalt", 0x505155}, {"bedrock", 0x3a3a3a}, {"blackstone", 0x2a2329}, {"brown_terracotta", 0x4d3323},
-    {"calcite", 0xdfe0dc}, {"coarse_dirt", 0x77553b}, {"crimson_nylium", 0x831f1f}, {"deepslate", 0x4d4d52},
-    {"dirt", 0x866043}, {"end_stone", 0xdbde9e}, {"granite", 0x956755}, {"grass_block", 0x6a9c48},
-    {"gravel", 0x857f7c}, {"ice", 0x9dbdf5}, {"light_gray_terracotta", 0x876a61}, {"moss_block", 0x596e2d},
-    {"mud", 0x3d393c}, {"mycelium", 0x6f6265}, {"netherrack", 0x6e2e2e}, {"oak_leaves", 0x37692f},
-    {"orange_terracotta", 0xa15325},
-    {"packed_ice", 0x8db4ec}, {"podzol", 0x5c4020}, {"powder_snow", 0xeef4fa}, {"red_sand", 0xbe6621},
-    {"red_sandstone", 0xb5621f}, {"red_terracotta", 0x8f3d2e}, {"sand", 0xe0cf9a}, {"sandstone", 0xd2bd84},
-    {"snow_block", 0xf4f8fa}, {"soul_sand", 0x513e32}, {"soul_soil", 0x4b392e}, {"stone", 0x7d7d7d},
-    {"terracotta", 0x985e43}, {"tuff", 0x6c6d66}, {"warped_nylium", 0x2b7265}, {"white_terracotta", 0xd1b2a1},
-    {"yellow_terracotta", 0xba8523}});
+    {"calcite", 0xdfe0dc}, {"cinnabar", 0x9b4a43}, {"coarse_dirt", 0x77553b}, {"crimson_nylium", 0x831f1f},
+    {"deepslate", 0x4d4d52}, {"dirt", 0x866043}, {"end_stone", 0xdbde9e}, {"granite", 0x956755},
+    {"grass_block", 0x6a9c48}, {"gravel", 0x857f7c}, {"ice", 0x9dbdf5}, {"light_gray_terracotta", 0x876a61},
+    {"moss_block", 0x596e2d}, {"mud", 0x3d393c}, {"mycelium", 0x6f6265}, {"nether_wart_block", 0x730303},
+    {"netherrack", 0x6e2e2e}, {"oak_leaves", 0x37692f}, {"orange_terracotta", 0xa15325}, {"packed_ice", 0x8db4ec},
+    {"podzol", 0x5c4020}, {"powder_snow", 0xeef4fa}, {"red_sand", 0xbe6621}, {"red_sandstone", 0xb5621f},
+    {"red_terracotta", 0x8f3d2e}, {"sand", 0xe0cf9a}, {"sandstone", 0xd2bd84}, {"snow_block", 0xf4f8fa},
+    {"soul_sand", 0x513e32}, {"soul_soil", 0x4b392e}, {"stone", 0x7d7d7d}, {"sulfur", 0xc9c25e},
+    {"terracotta", 0x985e43}, {"tuff", 0x6c6d66}, {"warped_nylium", 0x2b7265}, {"warped_wart_block", 0x167879},
+    {"white_terracotta", 0xd1b2a1}, {"yellow_terracotta", 0xba8523},
+});
 
 constexpr auto kBiomes = std::to_array<Named>({
     {"badlands", 0xc9662c}, {"bamboo_jungle", 0x86b81e}, {"basalt_deltas", 0x504a50}, {"beach", 0xeadda2},

@@ -141,35 +141,24 @@ void checkPictureSize(int64_t width, int64_t height) {
     throw UsageError(fmt::format("the picture would be over {} pixels across; raise the scale", kMaxPixels));
 }
 
-void writeMap(const std::filesystem::path& output, const Box& pixels, const MapSource& source, const Poll& poll) {
-  checkPictureSize(pixels.x.size, pixels.z.size);
-  OutputFile file(output);
-  PngWriter png(file.sink(), pixels.x.size, pixels.z.size);
+void drawMap(const PngWriter::Sink& sink, const Box& pixels, const MapSource& source, const Poll& poll,
+             const std::function<void()>& afterRow) {
+  PngWriter png(sink, pixels.x.size, pixels.z.size);
   RowShader shader([&](std::span<const Rgb> row) { png.writeRow(row); }, pixels.x.step);
-  Progress progress("rendering", pixels.z.size);
   forEachRowOf(pixels, source, poll, [&](Row row) {
     shader.add(std::move(row));
-    progress.advance(1);
+    afterRow();
   });
   shader.finish();
   png.finish(source.legend ? source.legend() : "");
-  file.commit();
 }
 
-std::string drawTile(const Box& pixels, const MapSource& source, const Poll& poll) {
-  std::string bytes;
-  PngWriter png([&](std::string_view more) { bytes += more; }, pixels.x.size, pixels.z.size);
-  const auto withBorder = [](const Extent& inner) { return Extent{inner[-1], inner.size + 2, inner.step}; };
-  // The shader gives a row once it has the next, so the last never comes.
-  RowShader shader(
-      [&, isFirst = true](std::span<const Rgb> row) mutable {
-        if (!std::exchange(isFirst, false)) png.writeRow(row.subspan(1, pixels.x.size));
-      },
-      pixels.x.step);
-  forEachRowOf({withBorder(pixels.x), pixels.y, withBorder(pixels.z)}, source, poll,
-               [&](Row row) { shader.add(std::move(row)); });
-  png.finish();
-  return bytes;
+void writeMap(const std::filesystem::path& output, const Box& pixels, const MapSource& source, const Poll& poll) {
+  checkPictureSize(pixels.x.size, pixels.z.size);
+  OutputFile file(output);
+  Progress progress("rendering", pixels.z.size);
+  drawMap(file.sink(), pixels, source, poll, [&] { progress.advance(1); });
+  file.commit();
 }
 
 void drawSection(const PngWriter::Sink& sink, std::span<const Position> columns, const Extent& rows,

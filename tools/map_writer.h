@@ -50,8 +50,9 @@ void checkPictureSize(int64_t width, int64_t height);
 
 void writeMap(
     const std::filesystem::path& output, const Box& pixels, const MapSource& source, const Poll& poll = [] {});
-/// A piece of a larger map, as a PNG, shaded so that it joins its neighbours.
-std::string drawTile(const Box& pixels, const MapSource& source, const Poll& poll);
+void drawMap(
+    const PngWriter::Sink& sink, const Box& pixels, const MapSource& source, const Poll& poll,
+    const std::function<void()>& afterRow = [] {});
 
 /// An upright picture. The columns have one y each, which is ignored, and are best in order along a line.
 void drawSection(

@@ -18,7 +18,7 @@ using explain::Report;
 using httplib::Response;
 using Kind = LayerChoice::Kind;
 
-constexpr int32_t kTilePixels = 256;
+constexpr int32_t kTilePixels = 128;
 constexpr int32_t kMaxScale = 256;
 constexpr int32_t kMaxSectionColumns = 2048;
 /// It leaves room for a tile.
@@ -67,17 +67,20 @@ class Asked {
 };
 
 void answer(Response& response, const Report& report) {
-  response.set_content(explain::textOf(report), "application/json");
+  answerWithText(response, explain::textOf(report), "application/json");
 }
 
 /// Draws while the answer is being sent, since only then can it be told that the browser has stopped waiting.
-void answerWithPicture(Response& response, std::function<std::string(const tools::Poll&)> draw) {
+void answerWithPicture(Response& response,
+                       std::function<void(const tools::PngWriter::Sink&, const tools::Poll&)> draw) {
   struct Abandoned : std::exception {};
   response.set_chunked_content_provider("image/png", [draw = std::move(draw)](size_t, httplib::DataSink& sink) {
     try {
-      const std::string bytes = draw([&] {
-        if (!sink.is_writable()) throw Abandoned();
-      });
+      std::string bytes;
+      draw([&](std::string_view more) { bytes += more; },
+           [&] {
+             if (!sink.is_writable()) throw Abandoned();
+           });
       sink.write(bytes.data(), bytes.size());
       sink.done();
       return true;
@@ -99,7 +102,9 @@ struct Drawing {
 void serveTile(const Asked& asked, const std::shared_ptr<Scene>& scene, Response& response) {
   const Box pixels = asked.pixels(kTilePixels, kTilePixels);
   answerWithPicture(response, [pixels, drawing = Drawing{scene, scene->layer(asked.layer(false))}](
-                                  const tools::Poll& poll) { return tools::drawTile(pixels, *drawing.source, poll); });
+                                  const auto& sink, const tools::Poll& poll) {
+    tools::drawMap(sink, pixels, {drawing.source->survey}, poll);
+  });
 }
 
 void serveSection(const Asked& asked, const std::shared_ptr<Scene>& scene, Response& response) {
@@ -112,12 +117,11 @@ void serveSection(const Asked& asked, const std::shared_ptr<Scene>& scene, Respo
     columns[i] = {along("x", "toX"), 0, along("z", "toZ")};
   }
   const WorldShape& shape = scene->world().facts().shape;
-  answerWithPicture(response, [columns, rows = Extent{shape.minY, shape.height},
-                               drawing = Drawing{scene, scene->layer(asked.layer(true))}](const tools::Poll& poll) {
-    std::string bytes;
-    tools::drawSection([&](std::string_view more) { bytes += more; }, columns, rows, *drawing.source, poll);
-    return bytes;
-  });
+  answerWithPicture(
+      response, [columns, rows = Extent{shape.minY, shape.height},
+                 drawing = Drawing{scene, scene->layer(asked.layer(true))}](const auto& sink, const tools::Poll& poll) {
+        tools::drawSection(sink, columns, rows, *drawing.source, poll);
+      });
 }
 
 /// For the blocks from `x` and `z` to `toX` and `toZ`: a function's range, or the biomes there.
@@ -211,6 +215,15 @@ void serveExplanation(const Asked& asked, const std::shared_ptr<Scene>& scene, R
 }
 
 }  // namespace
+
+void answerWithText(Response& response, std::string text, const std::string& type) {
+  const size_t size = text.size();
+  response.set_content_provider(
+      size, type, [text = std::move(text)](size_t offset, size_t length, httplib::DataSink& sink) {
+        const std::string_view part = std::string_view(text).substr(std::min(offset, text.size()), length);
+        return !part.empty() && sink.write(part.data(), part.size());
+      });
+}
 
 void addRoutes(httplib::Server& server, Scenes& scenes, const std::string& seed) {
   server.Get("/state", [&scenes, seed](const httplib::Request& request, Response& response) {

@@ -35,7 +35,7 @@ void servePage(const httplib::Request& request, httplib::Response& response) {
                                                  {".css", "text/css"},
                                                  {".js", "text/javascript"},
                                                  {".svg", "image/svg+xml"}};
-  response.set_content(file->data(), file->size(), types.at(frontend::extensionOf(path)));
+  viewer::answerWithText(response, std::string(*file), types.at(frontend::extensionOf(path)));
 }
 
 }  // namespace

@@ -1,9 +1,9 @@
 // The map's tiles. Those nearest the middle come first, and those that scroll away are given up.
 import { askPicture } from "./server.js";
 
-const TILE = 256;
+const TILE = 128;
 // A browser has six connections to a server, and the rest of the page needs some.
-const AT_ONCE = 3;
+const AT_ONCE = 4;
 
 export class Tiles extends L.GridLayer {
   /** @type {Map<HTMLCanvasElement, { coords: L.Coords, isStale: boolean, done?: L.DoneCallback, request?: AbortController }>} */
