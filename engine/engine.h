@@ -6,10 +6,11 @@
 
 #include "ir/pipeline.h"
 #include "jit/compiled_program.h"
+#include "runtime/gpu_program.h"
 
 namespace tuff {
 
-enum class Backend : uint8_t { Jit, Interpreter };
+enum class Backend : uint8_t { Jit, Interpreter, Cuda };
 
 struct EngineOptions {
   Backend backend = Backend::Jit;
@@ -26,12 +27,13 @@ class Engine {
 
   /// The engine must outlive it. Several threads may call this at once.
   std::unique_ptr<Sampler> makeSampler(int64_t seed) const;
-  bool cameFromCache() const { return compiled_ && compiled_->cameFromCache(); }
+  bool cameFromCache() const { return cameFromCache_; }
 
  private:
   ir::Graph function_;
-
+  bool cameFromCache_ = false;
   std::unique_ptr<jit::CompiledProgram> compiled_;
+  std::unique_ptr<GpuProgram> onGpu_;
 };
 
 }  // namespace tuff

@@ -22,6 +22,7 @@ const Engine& WorldEngine::engineOf(FunctionId id) const {
     const auto& [graph, goal] = functions_[id];
     EngineOptions options = options_;
     options.pipeline.goal = goal;
+    if (options.backend == Backend::Cuda && !recipe().isBulk(id)) options.backend = Backend::Jit;
     // Compiling a constant would take longer than all its uses.
     if (graph.size() == 1 && goal == Goal::Points) options.backend = Backend::Interpreter;
     slot.engine.emplace(graph, options);

@@ -164,12 +164,8 @@ class Evaluator {
 
     std::array<F, 8> corners{};
     std::ranges::transform(step.corners, corners.begin(), [](double value) { return static_cast<F>(value); });
-    const auto x = static_cast<F>(position_.x - cell.x);
-    const auto y = static_cast<F>(position_.y - cell.y);
-    const auto z = static_cast<F>(position_.z - cell.z);
-    if (how.order != MixOrder::Stepped) return mixCorners<F>(how.order, corners, x / width, y / height, z / width);
-    const Ramp<F> ramp = rampOf(corners, x, z, how.cell);
-    return addRepeatedly(ramp.startAt(0), ramp.step, y);
+    return ir::interpolate(how.order, how.cell, corners, static_cast<F>(position_.x - cell.x),
+                           static_cast<F>(position_.y - cell.y), static_cast<F>(position_.z - cell.z));
   }
 
   double search(Evaluator& test, const Descent& descent, double upperBound) const {

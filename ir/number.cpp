@@ -27,6 +27,7 @@ double arithmetic(Op op, std::span<const double> wide) {
 }
 
 uint32_t integerArithmetic(Op op, std::span<const double> operands) {
+  if (op == Op::Word && std::isnan(operands[0])) return 0;
   if (op == Op::Word) return static_cast<uint32_t>(std::bit_cast<uint64_t>(wordCarrier(operands[0])));
   const auto a = static_cast<uint32_t>(static_cast<int32_t>(operands[0]));
   const auto b = static_cast<uint32_t>(static_cast<int32_t>(operands[1]));

@@ -10,6 +10,7 @@
 #include <llvm/Support/BLAKE3.h>
 #include <llvm/Target/TargetMachine.h>
 
+#include "jit/gpu/kernels.h"
 #include "jit/interpolation.h"
 #include "jit/optimiser.h"
 #include "jit/stage_emitter.h"
@@ -37,7 +38,8 @@ GeneratedCode::GeneratedCode(const ir::Schedule& schedule, const Target& target,
                              Probe* probe)
     : target_(target),
       program_{.layout = schedule.layout,
-               .lanes = std::min(kMaxLanes, target.lanes * (schedule.precision == ir::Type::F32 ? 2 : 1))},
+               .lanes = std::min(kMaxLanes,
+                                 target.lanes * (schedule.precision == ir::Type::F32 && !target.isGpu() ? 2 : 1))},
       machine_(target.makeMachine()),
       context_(std::make_unique<llvm::LLVMContext>()),
       module_(std::make_unique<llvm::Module>("tuff", *context_)) {
@@ -49,6 +51,10 @@ GeneratedCode::GeneratedCode(const ir::Schedule& schedule, const Target& target,
                   .interpolation = {schedule.layout.cell, schedule.order},
                   .reservedBuffers = faceBuffer(corners.results.size()),
                   .probe = probe};
+  if (target.isGpu()) {
+    defineGpuKernels(linkage, schedule);
+    return;
+  }
   for (Stage stage : ir::allStages()) {
     const ir::Graph& graph = schedule.stages[stage];
     if (graph.results.empty()) continue;
@@ -81,7 +87,9 @@ std::string GeneratedCode::fingerprint() const {
   return llvm::toHex(llvm::BLAKE3::hash(llvm::arrayRefFromStringRef(material)), /*LowerCase=*/true);
 }
 
-std::string GeneratedCode::translate(Output output) && { return emit(*module_, *machine_, output); }
+std::string GeneratedCode::translate(Output output) && {
+  return emit(*module_, *machine_, target_.isGpu() && output == Output::Object ? Output::Assembly : output);
+}
 
 std::string emit(llvm::Module& module, llvm::TargetMachine& machine, Output output) {
   llvm::SmallString<0> bytes;

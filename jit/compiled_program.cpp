@@ -6,8 +6,7 @@
 
 namespace tuff::jit {
 
-CompiledProgram::CompiledProgram(const ObjectCode& object)
-    : program_(object.program), cameFromCache_(object.cameFromCache) {
+CompiledProgram::CompiledProgram(const ObjectCode& object) : program_(object.program) {
   jit_ = require(llvm::orc::LLJITBuilder().setPlatformSetUp(llvm::orc::setUpInactivePlatform).create());
   require(jit_->addObjectFile(llvm::MemoryBuffer::getMemBufferCopy(object.bytes)));
   for (const EntryPoint& entry : object.entryPoints) {

@@ -17,12 +17,10 @@ class CompiledProgram {
   ~CompiledProgram();
 
   const Program& program() const { return program_; }
-  bool cameFromCache() const { return cameFromCache_; }
 
  private:
   std::unique_ptr<llvm::orc::LLJIT> jit_;
   Program program_;
-  bool cameFromCache_ = false;
 };
 
 }  // namespace tuff::jit

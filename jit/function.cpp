@@ -16,8 +16,9 @@ std::string sharedName(const Unit& unit, const std::string& name) {
   return name + "." + unit.target.cpu + "." + std::to_string(unit.lanes);
 }
 
-/// Lets a library of many functions keep one copy.
-void share(llvm::GlobalObject& global) {
+/// Lets a library of many functions keep one copy. A GPU's modules are never linked.
+void share(const Unit& unit, llvm::GlobalObject& global) {
+  if (unit.target.isGpu()) return;
   global.setLinkage(llvm::GlobalValue::LinkOnceODRLinkage);
   global.setVisibility(llvm::GlobalValue::HiddenVisibility);
   global.setComdat(global.getParent()->getOrInsertComdat(global.getName()));
@@ -95,26 +96,41 @@ Function::Function(const Unit& unit, llvm::Function* function)
 }
 
 llvm::Function* Function::define(const Unit& unit, const std::string& name, llvm::ArrayRef<llvm::Type*> parameters,
-                                 bool exported, const Body& body) {
-  auto* type = llvm::FunctionType::get(llvm::Type::getVoidTy(unit.module.getContext()), parameters, false);
+                                 bool exported, const Body& body, llvm::Type* result) {
+  auto* type = llvm::FunctionType::get(result != nullptr ? result : llvm::Type::getVoidTy(unit.module.getContext()),
+                                       parameters, false);
   const auto linkage = exported ? llvm::Function::ExternalLinkage : llvm::Function::InternalLinkage;
   llvm::Function* defined = llvm::Function::Create(type, linkage, name, unit.module);
   defined->setDoesNotThrow();
   Function function(unit, defined);
   body(function);
-  function.builder_.CreateRetVoid();
+  if (result == nullptr) function.builder_.CreateRetVoid();
   return defined;
 }
 
-void Function::callRoutine(const std::string& name, std::initializer_list<Value> arguments, const Body& body) {
+llvm::Function* Function::routineFor(const std::string& name, llvm::Type* result, std::span<const Value> arguments,
+                                     const Body& body) {
   llvm::Function* routine = unit_.module.getFunction(sharedName(unit_, name));
   if (routine == nullptr) {
     std::vector<llvm::Type*> parameters;
     for (const Value& argument : arguments) parameters.push_back(argument.type());
-    routine = define(unit_, sharedName(unit_, name), parameters, /*exported=*/false, body);
-    share(*routine);
+    routine = define(unit_, sharedName(unit_, name), parameters, /*exported=*/false, body, result);
+    share(unit_, *routine);
   }
-  call(routine, arguments);
+  return routine;
+}
+
+void Function::callRoutine(const std::string& name, std::initializer_list<Value> arguments, const Body& body) {
+  call(routineFor(name, nullptr, arguments, body), arguments);
+}
+
+Value Function::callForValue(const std::string& name, llvm::Type* result, std::initializer_list<Value> arguments,
+                             const std::function<Value(Function&)>& body) {
+  llvm::Function* routine = routineFor(name, result, arguments, [&](Function& f) {
+    const Value value = body(f);
+    f.builder_.CreateRet(value.get());
+  });
+  return {*this, builder_.CreateCall(routine, unwrap(arguments))};
 }
 
 void Function::call(llvm::Function* callee, std::span<const Value> arguments) {
@@ -149,7 +165,7 @@ Array Function::data(const std::string& name, std::span<const std::byte> bytes) 
     global->setAlignment(llvm::Align(16));
     if (!name.empty()) {
       global->setName(sharedName(unit_, name));
-      share(*global);
+      share(unit_, *global);
     }
   }
   return Array({*this, global}, byte()).fixed();

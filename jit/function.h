@@ -72,11 +72,13 @@ class Function {
   using Body = std::function<void(Function&)>;
   using IndexedBody = std::function<void(const Value&)>;
 
-  /// Defines a function that returns nothing. Only an exported one is visible outside the module.
+  /// Only an exported function is visible outside the module. If it has a result, `body` must return that.
   static llvm::Function* define(const Unit& unit, const std::string& name, llvm::ArrayRef<llvm::Type*> parameters,
-                                bool exported, const Body& body);
+                                bool exported, const Body& body, llvm::Type* result = nullptr);
   /// Calls the routine of that name, which `body` defines if this is its first use. The name must decide the code.
   void callRoutine(const std::string& name, std::initializer_list<Value> arguments, const Body& body);
+  Value callForValue(const std::string& name, llvm::Type* result, std::initializer_list<Value> arguments,
+                     const std::function<Value(Function&)>& body);
   void call(llvm::Function* callee, std::span<const Value> arguments);
 
   const Unit& unit() const { return unit_; }
@@ -118,6 +120,8 @@ class Function {
  private:
   Function(const Unit& unit, llvm::Function* function);
   llvm::BasicBlock* newBlock();
+  llvm::Function* routineFor(const std::string& name, llvm::Type* result, std::span<const Value> arguments,
+                             const Body& body);
 
   const Unit& unit_;
   llvm::Function* function_;

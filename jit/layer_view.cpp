@@ -141,7 +141,7 @@ Gradients LayerView::wideGradients(std::span<const Value> x, std::span<const Val
   Gradients result;
   for (int edge = 0; edge < 4; ++edge) {
     const Value even = f.join(entries[edge][0]);
-    const Value odd = f.join(entries[edge][1]);
+    const Value odd = f.lanes() > 1 ? f.join(entries[edge][1]) : even;
     for (int end = 0; end < 2; ++end) {
       result[edge + 4 * end] = unpack({f, f.builder().CreateShuffleVector(even.get(), odd.get(), picks[end])});
     }

@@ -14,6 +14,7 @@ struct ObjectCode {
   /// Complete, except for the kernels' entry points.
   Program program;
   std::vector<EntryPoint> entryPoints;
+  /// For a GPU, PTX.
   std::string bytes;
   bool cameFromCache = false;
 };

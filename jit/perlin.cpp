@@ -1,4 +1,6 @@
 #include "jit/perlin.h"
+#include <algorithm>
+#include "ir/analysis.h"
 
 namespace tuff::jit {
 namespace {
@@ -22,6 +24,11 @@ struct RowNoiseView {
   Array offset;
   Array fade;
 };
+
+bool scalesExactly(const NoiseLayer& layer) {
+  int exponent = 0;
+  return layer.amplitude == 1 && std::frexp(layer.weight, &exponent) == 0.5 && exponent >= 1 && exponent < 100;
+}
 
 void clearRows(const Buffer& out, ir::Type type, const Value& rows) {
   Function& f = rows.function();
@@ -69,7 +76,17 @@ void withGradients(const LayerView& layer, const std::array<Value, 3>& at, bool 
     use(layer.sharedGradients(cells[0], cells[1], cells[2]));
   };
   const std::array cells{at[0], at[2], at[1]};
-  f.when(areInSeveralCells(std::span(cells).first(isLevel ? 2 : 3)), apart, together);
+  f.lanes() == 1 ? apart() : f.when(areInSeveralCells(std::span(cells).first(isLevel ? 2 : 3)), apart, together);
+}
+
+void withSample(const LayerView& layer, const PerlinKind& kind, const std::function<Value(int axis)>& coordinate,
+                const std::function<void(const Value&)>& use) {
+  const std::array at{layer.locate(coordinate(0), 0), layer.locate(coordinate(1), 1), layer.locate(coordinate(2), 2)};
+  withGradients(layer, {at[0].cell, at[1].cell, at[2].cell}, /*isLevel=*/false, [&](const Gradients& gradients) {
+    const std::array weights{at[0].weights, at[1].weights, at[2].weights};
+    use(kind.slopeAxis < 0 ? ir::perlin(gradients, weights[0], weights[1], weights[2])
+                           : ir::perlinSlope(gradients, weights, kind.slopeAxis, at[kind.slopeAxis].within));
+  });
 }
 
 /// The gradients of a cell in each lane, each with its term for y, which on a level is the same for every row.
@@ -127,17 +144,9 @@ void defineSum(Function& f, const PerlinKind& kind) {
   f.repeat(f.parameter(1), [&](const Value& number) {
     const LayerView layer(f.parameter(0), number, kind);
     f.forEachRow(rows, [&](const Value& row) {
-      const auto locate = [&](int axis) {
-        return layer.locate(Array(f.parameter(2 + axis), f.f64()).loadRow(row), axis);
-      };
-      const std::array at{locate(0), locate(1), locate(2)};
-      withGradients(layer, {at[0].cell, at[1].cell, at[2].cell}, /*isLevel=*/false, [&](const Gradients& gradients) {
-        const std::array weights{at[0].weights, at[1].weights, at[2].weights};
-        const Value sample = kind.slopeAxis < 0
-                                 ? ir::perlin(gradients, weights[0], weights[1], weights[2])
-                                 : ir::perlinSlope(gradients, weights, kind.slopeAxis, at[kind.slopeAxis].within);
-        out.store(row, layer.accumulate(out.load(row), sample));
-      });
+      withSample(
+          layer, kind, [&](int axis) { return Array(f.parameter(2 + axis), f.f64()).loadRow(row); },
+          [&](const Value& sample) { out.store(row, layer.accumulate(out.load(row), sample)); });
     });
   });
 }
@@ -295,6 +304,35 @@ void defineRowNoise(Function& f, const PerlinKind& kind) {
 }
 
 }  // namespace
+
+PerlinKind kindOf(const ir::Graph& stage, const ir::Node& node) {
+  const std::vector<NoiseLayer>& layers = stage.tables().stacks[node.attribute].layers;
+  return {.type = node.type,
+          .ordinary = ir::hasOrdinaryCoordinates(stage, node),
+          .smeared = layers.front().smear != 0,
+          .level = stage[node.operands[2]].op == ir::Op::Constant && layers.front().slopeAxis < 0,
+          .scalesExactly = std::ranges::all_of(layers, scalesExactly),
+          .slopeAxis = layers.front().slopeAxis};
+}
+
+Value sumAtPoint(const Value& layers, size_t count, PerlinKind kind, std::span<const Value> at) {
+  Function& caller = layers.function();
+  kind.level = false;
+  return caller
+      .callForValue(nameOfSum("perlin", kind), caller.typeOf(kind.type),
+                    {layers, caller.integer(count).to(caller.i32()), at[0].lane(0), at[1].lane(0), at[2].lane(0)},
+                    [&](Function& f) {
+                      const Variable total(f.constant(0, f.typeOf(kind.type)));
+                      f.repeat(f.parameter(1), [&](const Value& number) {
+                        const LayerView layer(f.parameter(0), number, kind);
+                        withSample(
+                            layer, kind, [&](int axis) { return f.parameter(2 + axis).splat(1); },
+                            [&](const Value& sample) { total.set(layer.accumulate(*total, sample)); });
+                      });
+                      return (*total).lane(0);
+                    })
+      .splat(1);
+}
 
 void emitPerlin(const PerlinCall& call, const std::array<Buffer, 3>& coordinates) {
   Function& f = call.rows.function();

@@ -3,10 +3,16 @@
 
 #include <optional>
 
+#include "ir/graph.h"
 #include "jit/buffer.h"
 #include "jit/layer_view.h"
 
 namespace tuff::jit {
+
+PerlinKind kindOf(const ir::Graph& stage, const ir::Node& node);
+
+/// For a thread of a GPU, which has one lane and no rows.
+Value sumAtPoint(const Value& layers, size_t count, PerlinKind kind, std::span<const Value> at);
 
 struct PerlinCall {
   /// The stack's first `SeededLayer`.

@@ -66,4 +66,16 @@ void emitSimplex(const Value& lattice, ir::Op op, const Buffer& x, const Buffer&
                               [&](Function& f) { defineRoutine(f, op); });
 }
 
+Value simplexAtPoint(const Value& lattice, ir::Op op, const Value& x, const Value& z) {
+  Function& caller = lattice.function();
+  return caller
+      .callForValue(std::string(infoOf(op).name), caller.f64(), {lattice, x.lane(0), z.lane(0)},
+                    [&](Function& f) {
+                      return evaluateRow(f, {f.parameter(0), f.integer(0), {}}, op, f.parameter(1).splat(1),
+                                         f.parameter(2).splat(1))
+                          .lane(0);
+                    })
+      .splat(1);
+}
+
 }  // namespace tuff::jit

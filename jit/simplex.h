@@ -8,4 +8,7 @@ namespace tuff::jit {
 void emitSimplex(const Value& lattice, ir::Op op, const Buffer& x, const Buffer& z, const Buffer& out,
                  const Value& rows, const Value& wanted);
 
+/// For a thread of a GPU.
+Value simplexAtPoint(const Value& lattice, ir::Op op, const Value& x, const Value& z);
+
 }  // namespace tuff::jit

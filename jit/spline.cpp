@@ -3,13 +3,25 @@
 namespace tuff::jit {
 namespace {
 
-/// A value is its constant merged with its buffer. One of the two is zero.
+/// A value is its constant merged with what varies, of which one is zero. That is at an offset in scratch memory, or on
+/// a GPU the operand of that number.
 struct PieceEntry {
   float from;
   ir::PieceShape<float> shape;
   std::array<float, 2> constants;
-  std::array<int32_t, 2> bufferOffsets;
+  std::array<int32_t, 2> varying;
 };
+
+Array tableOf(Function& f, const ir::Spline& spline, const std::function<size_t(uint32_t operand)>& placeOf) {
+  std::vector<PieceEntry> table;
+  for (const auto& [from, shape, near, far] : spline) {
+    table.push_back({from,
+                     shape,
+                     {near.constant, far.constant},
+                     {static_cast<int32_t>(placeOf(near.operand)), static_cast<int32_t>(placeOf(far.operand))}});
+  }
+  return f.data("", std::as_bytes(std::span(table)));
+}
 
 /// Parameters: table, count, scratch, coordinate, out, rows.
 void defineSpline(Function& f) {
@@ -52,7 +64,7 @@ void defineSpline(Function& f) {
       };
       for (int i = 0; i < 4; ++i) choose(chosen[i], entry.field(offsetof(PieceEntry, shape), f.f32())[i]);
       for (int end = 0; end < 2; ++end) {
-        const Value offset = entry.field(offsetof(PieceEntry, bufferOffsets), f.i32())[end];
+        const Value offset = entry.field(offsetof(PieceEntry, varying), f.i32())[end];
         const Value varying = atRow(Array(f.parameter(2), f.byte()).from(offset).start()).load(lanes);
         choose(chosen[4 + end], mergeBits(varying, entry.field(offsetof(PieceEntry, constants), f.f32())[end]));
       }
@@ -67,21 +79,32 @@ void defineSpline(Function& f) {
 void emitSpline(const FrameView& frame, const ir::Spline& spline, std::span<const size_t> operands, const Buffer& out,
                 const Value& rows) {
   Function& f = rows.function();
-  const auto offsetOf = [&](ir::SplineValue value) {
-    return static_cast<int32_t>((value.operand == 0 ? kZeroBuffer : operands[value.operand]) * bufferBytes(f.lanes()));
+  const Array table = tableOf(f, spline, [&](uint32_t operand) {
+    return (operand == 0 ? kZeroBuffer : operands[operand]) * bufferBytes(f.lanes());
+  });
+  f.callRoutine("spline",
+                {table.start(), f.integer(spline.size()), frame(&Frame::scratch, f.byte()).start(),
+                 frame.buffer(operands[0], ir::Type::F32).start(), out.start(), rows},
+                defineSpline);
+}
+
+Value splineAtPoint(const ir::Spline& spline, std::span<const Value> operands) {
+  Function& f = operands[0].function();
+  const Array table = tableOf(f, spline, std::identity());
+  Value number = f.integer(0).to(f.i32());
+  for (const ir::SplinePiece& piece : std::span(spline).subspan(1))
+    number = select(operands[0].lane(0) < piece.from, number, number + 1);
+  const Array entry = table.from(number * sizeof(PieceEntry));
+  const auto shape = [&](int member) { return entry.field(offsetof(PieceEntry, shape), f.f32())[member].splat(1); };
+  const auto valueAt = [&](int end) {
+    const Value wanted = entry.field(offsetof(PieceEntry, varying), f.i32())[end];
+    Value value = entry.field(offsetof(PieceEntry, constants), f.f32())[end].splat(1);
+    for (size_t operand = 1; operand < operands.size(); ++operand)
+      value = select(equal(wanted, operand), operands[operand], value);
+    return value;
   };
-  std::vector<PieceEntry> table;
-  for (const ir::SplinePiece& piece : spline) {
-    table.push_back({piece.from,
-                     piece.shape,
-                     {piece.near.constant, piece.far.constant},
-                     {offsetOf(piece.near), offsetOf(piece.far)}});
-  }
-  f.callRoutine(
-      "spline",
-      {f.data("", std::as_bytes(std::span(table))).start(), f.integer(table.size()),
-       frame(&Frame::scratch, f.byte()).start(), frame.buffer(operands[0], ir::Type::F32).start(), out.start(), rows},
-      defineSpline);
+  const std::array ends{valueAt(0), valueAt(1)};
+  return ir::evaluatePiece<Value>({shape(0), shape(1), shape(2), shape(3)}, ends[0], ends[1], operands[0]);
 }
 
 }  // namespace tuff::jit

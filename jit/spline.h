@@ -12,4 +12,7 @@ namespace tuff::jit {
 void emitSpline(const FrameView& frame, const ir::Spline& spline, std::span<const size_t> operands, const Buffer& out,
                 const Value& rows);
 
+/// For a thread of a GPU.
+Value splineAtPoint(const ir::Spline& spline, std::span<const Value> operands);
+
 }  // namespace tuff::jit

@@ -3,13 +3,13 @@
 #include <llvm/Analysis/VectorUtils.h>
 
 #include <algorithm>
-#include <limits>
 
 #include "ir/analysis.h"
 #include "jit/interpolation.h"
 #include "jit/perlin.h"
 #include "jit/row_runs.h"
 #include "jit/search.h"
+#include "jit/simple_ops.h"
 #include "jit/simplex.h"
 #include "jit/spline.h"
 
@@ -21,27 +21,6 @@ using ir::Op;
 
 /// LLVM's time grows faster than a function's size.
 constexpr size_t kMaxCallsInFunction = 96;
-
-Value applyPure(const ir::Node& node, std::span<const Value> in) {
-  if (node.op == Op::Convert) return in[0].to(in[0].function().typeOf(node.type));
-  if (in.size() == 1) return Value::apply(node.op, {in[0]});
-  return in.size() == 2 ? Value::apply(node.op, {in[0], in[1]}) : Value::apply(node.op, {in[0], in[1], in[2]});
-}
-
-bool scalesExactly(const NoiseLayer& layer) {
-  int exponent = 0;
-  return layer.amplitude == 1 && std::frexp(layer.weight, &exponent) == 0.5 && exponent >= 1 && exponent < 100;
-}
-
-PerlinKind kindOf(const ir::Graph& stage, const ir::Node& node) {
-  const std::vector<NoiseLayer>& layers = stage.tables().stacks[node.attribute].layers;
-  return {.type = node.type,
-          .ordinary = ir::hasOrdinaryCoordinates(stage, node),
-          .smeared = layers.front().smear != 0,
-          .level = stage[node.operands[2]].op == Op::Constant && layers.front().slopeAxis < 0,
-          .scalesExactly = std::ranges::all_of(layers, scalesExactly),
-          .slopeAxis = layers.front().slopeAxis};
-}
 
 Array slotOf(const FrameView& frame, const double* Frame::* table, int64_t Frame::* pitch, uint64_t slot) {
   return frame(table, frame.pointer().function().f64()).from(frame(pitch) * slot);
@@ -182,22 +161,21 @@ void StageEmitter::emitLoop(const Step& step, const FrameView& frame, const Valu
     for (Id id : step.nodes) {
       std::vector<Value> operands;
       for (Id operand : stage_[id].operands) operands.push_back(valueOf(operand));
-      if (!operands.empty()) values[id] = applyPure(stage_[id], operands);
+      if (!operands.empty()) values[id] = applyPure(stage_, stage_[id], operands);
       if (plan_.bufferOf[id] != StepPlan::kNoBuffer) bufferOf(id, frame).store(row, valueOf(id));
     }
     for (size_t number : step.results) {
       const Id id = stage_.results[number];
-      Value value = valueOf(id);
+      const Value value = valueOf(id);
       if (enclosure_) {
         frame.buffer(enclosure_->result, ir::Type::Bool).store(row, value);
       } else if (form_ == ResultForm::RowMasks) {
         const Variable& mask = masks.at(number);
         mask.set(*mask || select(value, shiftLeft(f.integer(1), row), 0));
       } else {
-        if (form_ == ResultForm::FinalReals && !stage_[id].isTame()) {
-          value = select(equal(value, value), value, std::numeric_limits<double>::quiet_NaN());
-        }
-        resultSlot(number).from(row * frame(&Frame::resultRowPitch)).store(toF64(value));
+        resultSlot(number)
+            .from(row * frame(&Frame::resultRowPitch))
+            .store(form_ == ResultForm::FinalReals ? finalValue(stage_[id], value) : toF64(value));
       }
     }
   });
@@ -211,11 +189,7 @@ Value StageEmitter::loadLeaf(Id id, const FrameView& frame, const Value& row) co
   const auto column = [&] { return slotOf(frame, &Frame::columns, &Frame::columnPitch, leaf.attribute); };
   switch (leaf.op) {
     case Op::Constant: return f.constant(std::bit_cast<double>(leaf.attribute), type);
-    case Op::Seed:
-      return Array(layersOf(leaf, frame), f.byte())
-          .fixed()
-          .field(offsetof(SeededLayer, word), type)[0]
-          .splat(f.lanes());
+    case Op::Seed: return seedWord(layersOf(leaf, frame));
     case Op::PointInput: {
       const Value positions = frame(&Frame::positions, type).from(row * (3 * f.lanes())).load(3 * f.lanes());
       return {f,
@@ -282,22 +256,19 @@ void StageEmitter::emitPerlinCall(Id id, const FrameView& frame, const Value& ro
 
 void StageEmitter::emitLookup(Id id, const FrameView& frame, const Value& rows) const {
   const std::shared_ptr<Image>& image = stage_.tables().images[stage_[id].attribute];
-  std::vector<std::shared_ptr<Image>>& images = linkage_.program.images;
-  const int64_t number = std::ranges::find(images, image) - images.begin();
-  if (number == std::ssize(images)) images.push_back(image);
+  const int64_t number = linkage_.imageOf(stage_, stage_[id]);
   Function& caller = rows.function();
   const Value size = caller.integer(image->samples.size()).to(caller.i32());
-  caller.callRoutine("lookup",
-                     {frame(&Frame::images, caller.pointer())[number], size,
-                      bufferOf(stage_[id].operands[0], frame).start(), bufferOf(id, frame).start(), rows},
-                     [](Function& f) {
-                       f.forEachRow(f.parameter(4), [&](const Value& row) {
-                         const Value places = Array(f.parameter(2), f.i32()).loadRow(row);
-                         const Value within =
-                             select(places >= 0 && places < f.parameter(1), places, f.parameter(1) - 1);
-                         Array(f.parameter(3), f.f32()).storeRow(row, Array(f.parameter(0), f.f32()).gather(within));
-                       });
-                     });
+  caller.callRoutine(
+      "lookup",
+      {frame(&Frame::images, caller.pointer())[number], size, bufferOf(stage_[id].operands[0], frame).start(),
+       bufferOf(id, frame).start(), rows},
+      [](Function& f) {
+        f.forEachRow(f.parameter(4), [&](const Value& row) {
+          const Value places = Array(f.parameter(2), f.i32()).loadRow(row);
+          Array(f.parameter(3), f.f32()).storeRow(row, lookUp({f.parameter(0), f.f32()}, f.parameter(1), places));
+        });
+      });
 }
 
 void StageEmitter::emitSearchCall(Id id, const FrameView& frame, const Value& rows) {
@@ -330,13 +301,7 @@ std::optional<Buffer> StageEmitter::guardOf(const ir::Node& node, const FrameVie
 }
 
 Value StageEmitter::layersOf(const ir::Node& node, const FrameView& frame) const {
-  const auto [entry, isNew] = linkage_.firstLayers.try_emplace(node.attribute, linkage_.layerCount);
-  if (isNew) {
-    linkage_.program.noise.push_back(stackOf(node));
-    linkage_.layerCount += stackOf(node).layers.size();
-  }
-  llvm::Type* byte = frame.pointer().function().byte();
-  return frame(&Frame::layers, byte).field(entry->second * sizeof(SeededLayer), byte).start();
+  return linkage_.layersOf(stage_, node, frame(&Frame::layers, frame.pointer().function().byte()));
 }
 
 }  // namespace tuff::jit

@@ -5,24 +5,10 @@
 
 #include "ir/graph.h"
 #include "jit/buffer.h"
-#include "jit/probe.h"
+#include "jit/linkage.h"
 #include "jit/steps.h"
 
 namespace tuff::jit {
-
-/// What the stages of one program share while they are emitted.
-struct Linkage {
-  Unit unit;
-  /// Gains the noise stacks and the scratch memory that the stages need.
-  Program& program;
-  ir::Interpolation interpolation;
-  /// The first buffers, which keep their contents between kernels.
-  size_t reservedBuffers = 0;
-  Probe* probe = nullptr;
-  /// By stack, the place of its first layer in `Frame::layers`.
-  std::map<uint64_t, size_t> firstLayers;
-  size_t layerCount = 0;
-};
 
 enum class ResultForm : uint8_t {
   Reals,

@@ -24,6 +24,10 @@ struct Target {
   /// This processor, or one of its family by name. Throws std::invalid_argument if that one's code cannot run here.
   static Target runnable(const std::string& cpu = "");
 
+  /// NVIDIA's, from Turing on. A thread has one lane, and the driver translates the code for the device at hand.
+  static Target gpu() { return {"nvptx64-nvidia-cuda", "sm_75", "+ptx70", 1}; }
+
+  bool isGpu() const { return lanes == 1; }
   std::unique_ptr<llvm::TargetMachine> makeMachine() const;
 };
 

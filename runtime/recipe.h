@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include <algorithm>
 #include "runtime/blocks.h"
 #include "runtime/chunk.h"
 #include "runtime/climate_index.h"
@@ -216,6 +217,13 @@ struct WorldSteps {
   /// Absent if the beardifier is read at other positions than the block's own.
   std::optional<BeardRecipe> beard;
 
+  /// Whether a function is asked for in bulk, and so suits a GPU. The rest take turns with the runtime, a few blocks at
+  /// a time.
+  bool isBulk(FunctionId id) const {
+    return id == solid || std::ranges::any_of(sampled, [&](const SampledRecipe& function) {
+             return std::ranges::count(function.functions, id) > 0;
+           });
+  }
   RandomFamily family(int64_t seed) const { return Random(algorithm, static_cast<uint64_t>(seed)).fork(); }
 };
 

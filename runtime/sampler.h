@@ -25,7 +25,13 @@ class Table;
 /// Every NaN that it returns is the quiet NaN of std::numeric_limits.
 class Sampler {
  public:
+  /// A tile of the usual cells.
+  static constexpr int32_t kUsualWidth = 64;
+
   virtual ~Sampler() = default;
+
+  /// Boxes are best about this many columns each way.
+  virtual int32_t usualWidth() const { return kUsualWidth; }
 
   virtual void points(std::span<const Position> positions, std::span<double> out) = 0;
   virtual void values(const Box& box, std::span<double> out) = 0;

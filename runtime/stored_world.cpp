@@ -45,6 +45,7 @@ TUFF_ARCHIVE(SampledRecipe, name, functions)
 TUFF_ARCHIVE(BeardRecipe, parts, partCount, join)
 TUFF_ARCHIVE(WorldFacts, reach, shape, seaLevel, blocks, stone, fluid)
 TUFF_ARCHIVE(WorldSteps, game, algorithm, lava, solid, ground, aquifers, veins, biomes, surface, sampled, beard)
+
 #undef TUFF_ARCHIVE
 
 /// Its images are archived once for all variants.
@@ -52,6 +53,12 @@ template <class Archive>
 void serialize(Archive& archive, Program& program) {
   [[maybe_unused]] auto& [layout, lanes, scratchBytes, kernels, noise, images] = program;
   archive(layout, lanes, scratchBytes, kernels, noise);
+}
+
+template <class Archive>
+void serialize(Archive& archive, GpuCode& code) {
+  auto& [program, ptx] = code;
+  archive(program, program.images, ptx);
 }
 
 template <class Archive>
@@ -89,22 +96,35 @@ bool canRun([[maybe_unused]] std::string_view processor) {
 
 class StoredWorld final : public RecipeWorld {
  public:
-  StoredWorld(WorldRecipe recipe, Variant variant) : RecipeWorld(std::move(recipe)), variant_(std::move(variant)) {}
+  StoredWorld(WorldRecipe recipe, Variant variant, const GpuFunctions& onGpu)
+      : RecipeWorld(std::move(recipe)), variant_(std::move(variant)) {
+    for (const auto& [id, code] : onGpu) {
+      cuda::requireDevice();
 
-  std::string processor() const override { return variant_.processor; }
+      onGpu_.try_emplace(id, code);
+    }
+  }
+
+  std::string processor() const override { return onGpu_.empty() ? variant_.processor : std::string(kGpuName); }
+  bool prepareForChunks(bool /*includesRules*/) const override {
+    if (onGpu_.contains(recipe().solid)) onGpu_.at(recipe().solid).load();
+    return true;
+  }
 
  private:
   std::unique_ptr<Sampler> samplerOf(FunctionId id, int64_t seed) const override {
-    return std::make_unique<KernelSampler>(variant_.programs[id], seed);
+    return onGpu_.contains(id) ? onGpu_.at(id).makeSampler(seed)
+                               : std::make_unique<KernelSampler>(variant_.programs[id], seed);
   }
 
   Variant variant_;
+  std::map<FunctionId, GpuProgram> onGpu_;
 };
 
 }  // namespace
 
 /// Each variant's programs are archived apart, so that only one's need be read.
-std::string storeWorld(const WorldRecipe& recipe, std::span<const Variant> variants) {
+std::string storeWorld(const WorldRecipe& recipe, std::span<const Variant> variants, const GpuFunctions& onGpu) {
   std::vector<std::string> processors;
   std::vector<std::string> programs;
   for (const Variant& variant : variants) {
@@ -113,7 +133,7 @@ std::string storeWorld(const WorldRecipe& recipe, std::span<const Variant> varia
   }
   ImagesByFunction images;
   for (const Program& program : variants[0].programs) images.push_back(program.images);
-  return archived<WorldFacts, WorldSteps>(recipe, recipe, processors, programs, images);
+  return archived<WorldFacts, WorldSteps>(recipe, recipe, processors, programs, images, onGpu);
 }
 
 std::unique_ptr<RecipeWorld> openStoredWorld(std::string_view stored, const Kernel::Entry* entries) {
@@ -121,7 +141,8 @@ std::unique_ptr<RecipeWorld> openStoredWorld(std::string_view stored, const Kern
   std::vector<std::string> processors;
   std::vector<std::string> programs;
   ImagesByFunction images;
-  unarchive<WorldFacts, WorldSteps>(std::string(stored), recipe, recipe, processors, programs, images);
+  GpuFunctions onGpu;
+  unarchive<WorldFacts, WorldSteps>(std::string(stored), recipe, recipe, processors, programs, images, onGpu);
   if (!canRun(processors[0]))
     throw Unavailable("this library needs a processor of level " + processors[0] + "; compile it without --cpu");
   const size_t chosen = std::ranges::count_if(processors, canRun) - 1;
@@ -135,7 +156,7 @@ std::unique_ptr<RecipeWorld> openStoredWorld(std::string_view stored, const Kern
     }
     program.images = std::move(images[number++ % images.size()]);
   }
-  return std::make_unique<StoredWorld>(std::move(recipe), std::move(variant));
+  return std::make_unique<StoredWorld>(std::move(recipe), std::move(variant), onGpu);
 }
 
 }  // namespace tuff

@@ -1,6 +1,7 @@
 // What a compiled library holds besides its code. Only the runtime that was linked with it ever reads it.
 #pragma once
 
+#include "runtime/gpu_program.h"
 #include "runtime/world_source.h"
 
 namespace tuff {
@@ -13,6 +14,9 @@ struct Variant {
   std::vector<Program> programs;
 };
 
+/// These take the place of a variant's.
+using GpuFunctions = std::map<FunctionId, GpuCode>;
+
 /// A library's table has a place for each of these, by variant, function and stage.
 inline constexpr std::array kEntryMembers{&Kernel::run, &Kernel::prepare, &Kernel::mixFaces};
 
@@ -21,9 +25,10 @@ constexpr size_t placeOfEntry(size_t program, size_t stage, size_t member) {
 }
 
 /// The variants go from the least demanding to the most.
-std::string storeWorld(const WorldRecipe& recipe, std::span<const Variant> variants);
+std::string storeWorld(const WorldRecipe& recipe, std::span<const Variant> variants, const GpuFunctions& onGpu);
 
-/// With the last variant that this processor can run. Throws `Unavailable` if there is none.
+/// With the last variant that this processor can run. Throws `Unavailable` if there is none, or no GPU
+/// for a world that needs one.
 std::unique_ptr<RecipeWorld> openStoredWorld(std::string_view stored, const Kernel::Entry* entries);
 
 }  // namespace tuff

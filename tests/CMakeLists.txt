@@ -11,6 +11,13 @@ target_compile_options(tuff_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 add_dependencies(tuff_tests tuff)
 gtest_discover_tests(tuff_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 
+add_library(simulated_gpu SHARED gpu/driver.cpp gpu/instructions.cpp gpu/ptx.cpp)
+target_link_libraries(simulated_gpu PRIVATE tuff_options fmt::fmt PkgConfig::RE2)
+target_compile_options(simulated_gpu PRIVATE -O1 -fno-sanitize=all)
+set_target_properties(simulated_gpu PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY gpu)
+target_compile_definitions(tuff_tests PRIVATE SIMULATED_GPU="$<TARGET_SONAME_FILE:simulated_gpu>")
+add_dependencies(tuff_tests simulated_gpu)
+
 # The viewer in a browser, and files in other people's readers. `scripts/test` installs what these need.
 file(GLOB scripts CONFIGURE_DEPENDS node/*.test.js)
 foreach(script ${scripts})

@@ -80,6 +80,7 @@ struct Machine {
   int lanes = 0;
   /// Each machine plays other rounds, to cover more graphs in the same time.
   int firstRound = 0;
+  Backend backend = Backend::Jit;
 };
 
 std::ostream& operator<<(std::ostream& stream, const Machine& machine) { return stream << machine.name; }
@@ -92,6 +93,7 @@ class CompiledGraphs : public testing::TestWithParam<Machine> {
     } catch (const std::invalid_argument& error) {
       GTEST_SKIP() << error.what();
     }
+    if (GetParam().backend == Backend::Cuda) simulateGpu();
     if (GetParam().lanes != 0) target_.lanes = GetParam().lanes;
   }
 
@@ -102,7 +104,7 @@ class CompiledGraphs : public testing::TestWithParam<Machine> {
 
     const bool optimise = !dice.oneIn(4);
     const Engine reference = interpreted(graph);
-    const auto compile = [&](Goal goal) { return Engine(graph, {.pipeline = {goal, optimise}, .target = target_}); };
+    const auto compile = [&](Goal goal) { return Engine(graph, {GetParam().backend, {goal, optimise}, target_}); };
     const GuardPages guards(dice.among({GuardPages::Side::Before, GuardPages::Side::After}));
     SCOPED_TRACE("round " + std::to_string(round));
 
@@ -137,7 +139,7 @@ class CompiledGraphs : public testing::TestWithParam<Machine> {
       ASSERT_EQ(expectedSolid, solid);
       ASSERT_EQ(expectedHeights, heights);
     }
-    EXPECT_GT(guards.allocations(), 0);
+    EXPECT_TRUE(guards.allocations() > 0 || GetParam().backend == Backend::Cuda);
   }
 
  private:
@@ -155,7 +157,8 @@ INSTANTIATE_TEST_SUITE_P(, CompiledGraphs,
                          testing::Values(Machine{"native", ""}, Machine{"two_lanes", "", 2, 10000},
                                          Machine{"eight_lanes", "", 8, 20000}, Machine{"sse2", "x86-64", 0, 30000},
                                          Machine{"sse4", "x86-64-v2", 0, 40000}, Machine{"avx2", "x86-64-v3", 0, 50000},
-                                         Machine{"avx512", "x86-64-v4", 0, 60000}),
+                                         Machine{"avx512", "x86-64-v4", 0, 60000},
+                                         Machine{"simulated_gpu", "", 0, 0, Backend::Cuda}),
                          [](const auto& test) { return test.param.name; });
 
 }  // namespace

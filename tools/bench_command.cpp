@@ -14,9 +14,6 @@
 namespace tuff::tools {
 namespace {
 
-/// Adjacent chunks are asked for in squares, as a region would be: of a tile's size, or less if their output would
-/// not stay in the processor's cache.
-constexpr int32_t chunksTogether(BenchStage stage) { return stage == BenchStage::Density ? 2 : 4; }
 /// The `points` stage samples this many random blocks of each chunk.
 constexpr size_t kPointsPerChunk = 256;
 
@@ -90,12 +87,12 @@ struct Figures {
   int64_t blocks = 0;
 };
 
-/// `run` takes some chunks, and returns a count of blocks.
-void timeSquares(const WorldShape& shape, const BenchOptions& options, Figures& figures,
+/// Adjacent chunks are asked for in squares `width` blocks wide, as a region would be. `run` returns a count of blocks.
+void timeSquares(const WorldShape& shape, const BenchOptions& options, int32_t width, Figures& figures,
                  const std::function<int64_t(const Box&)>& run) {
   const Stopwatch working;
   const int32_t side = options.side;
-  const int32_t together = options.stride == 1 ? chunksTogether(options.stage) : 1;
+  const int32_t together = options.stride == 1 ? width / kChunkWidth : 1;
   const int64_t squares = (side + together - 1) / together;
   std::atomic<int64_t> blocks = 0;
   tbb::parallel_for(int64_t{0}, squares * squares, [&](int64_t square) {
@@ -113,7 +110,9 @@ Figures timeFunction(const CommonOptions& common, const BenchOptions& options) {
   Session session(common, queryOf(options.stage));
   Figures figures{waiting.seconds() * 1e3, session.cameFromCache()};
   tbb::enumerable_thread_specific<Worker> workers;
-  timeSquares(session.world().shape, options, figures,
+  // The values of a whole tile would not stay in the processor's cache.
+  const int32_t width = session.samplers().local().usualWidth() / (options.stage == BenchStage::Density ? 2 : 1);
+  timeSquares(session.world().shape, options, width, figures,
               [&](const Box& box) { return workers.local().run(session.samplers().local(), options.stage, box); });
   return figures;
 }
@@ -124,7 +123,7 @@ Figures timeChunks(const CommonOptions& common, const BenchOptions& options) {
   const bool isCached = session.world->prepareForChunks(/*includesRules=*/true);
   Figures figures{waiting.seconds() * 1e3, isCached};
   ThreadGenerators generators(*session.world, session.seed);
-  timeSquares(session.world->facts().shape, options, figures, [&](const Box& box) {
+  timeSquares(session.world->facts().shape, options, Sampler::kUsualWidth, figures, [&](const Box& box) {
     int64_t count = 0;
     generators.local().generate(box, [&](const Chunk& chunk) { count += countNotAir(chunk); });
     return count;
@@ -139,7 +138,7 @@ Figures timeBiomes(const CommonOptions& common, const BenchOptions& options) {
   ThreadBiomeFinders finders(*session.world, session.seed);
   finders.local().ofBlocks(std::array{Position{}});
   Figures figures{waiting.seconds() * 1e3};
-  timeSquares(session.world->facts().shape, options, figures, [&](const Box& box) {
+  timeSquares(session.world->facts().shape, options, Sampler::kUsualWidth, figures, [&](const Box& box) {
     std::vector<BiomeId> biomes(box.columns() / (size_t{kQuartWidth} * kQuartWidth));
     finders.local().cells->map({box.x.origin >> 2, box.x.size >> 2}, {box.z.origin >> 2, box.z.size >> 2},
                                std::vector(biomes.size(), session.world->facts().seaLevel >> 2), biomes);

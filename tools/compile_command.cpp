@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
+#include <tbb/parallel_for_each.h>
 #include "jit/aot/linker.h"
 #include "jit/aot/world_object.h"
 #include "tools/commands.h"
@@ -44,7 +45,7 @@ __attribute__((visibility("default"))) tuff_status {}_open(tuff_world** world, t
 
 std::vector<jit::VariantCode> compileVariants(const frontend::WorldPlan& plan, const std::vector<jit::Target>& targets,
                                               const CommonOptions& common) {
-  const std::optional<jit::KernelCache> cache = common.useCache ? jit::KernelCache::ofUser() : std::nullopt;
+  const std::optional<jit::KernelCache> cache = cacheOf(common);
   std::vector<jit::VariantCode> variants;
   for (const jit::Target& target : targets)
     variants.push_back({target, std::vector<jit::ObjectCode>(plan.functions.size())});
@@ -61,18 +62,33 @@ std::vector<jit::VariantCode> compileVariants(const frontend::WorldPlan& plan, c
   return variants;
 }
 
+GpuFunctions compileForGpu(const frontend::WorldPlan& plan, const CommonOptions& common) {
+  GpuFunctions functions;
+  for (FunctionId id = 0; id < plan.functions.size(); ++id) {
+    if (plan.recipe.isBulk(id)) functions[id] = {};
+  }
+  tbb::parallel_for_each(functions, [&](GpuFunctions::value_type& entry) {
+    const auto& [graph, goal] = plan.functions[entry.first];
+    jit::ObjectCode code =
+        jit::ObjectCode::of(ir::runPasses(graph, {goal, common.optimise}), jit::Target::gpu(), cacheOf(common));
+    entry.second = {std::move(code.program), std::move(code.bytes)};
+  });
+  return functions;
+}
+
 }  // namespace
 
 void compileCommand(const CommonOptions& common, const CompileOptions& options) {
   const std::string extension = options.output.extension();
   if (extension != ".so" && extension != ".a") throw UsageError("the name after -o must end in .so or .a");
-  if (common.backend != Backend::Jit) throw UsageError("a library holds compiled kernels, so --backend does not apply");
+  if (common.backend != Backend::Jit)
+    throw UsageError("a library holds compiled kernels, so --backend does not apply; for a GPU, use --target cuda");
   checkPrefix(options.prefix);
   const auto kind = extension == ".so" ? jit::LibraryKind::Shared : jit::LibraryKind::Static;
   jit::Platform platform;
   std::vector<jit::Target> targets;
   try {
-    platform = jit::Platform::named(options.target);
+    platform = jit::Platform::named(options.target == kGpuName ? "" : options.target);
     targets = platform.targets(common.cpu);
   } catch (const BadArgument& error) {
     throw UsageError(error.what());
@@ -90,7 +106,8 @@ void compileCommand(const CommonOptions& common, const CompileOptions& options) 
   std::vector<std::string> openers{options.prefix + "_open"};
   if (kind == jit::LibraryKind::Shared && options.prefix != kDefaultPrefix)
     openers.push_back(fmt::format("{}_open", kDefaultPrefix));
-  const std::string world = jit::emitWorldObject(plan.recipe, variants, openers);
+  const std::string world = jit::emitWorldObject(
+      plan.recipe, variants, options.target == kGpuName ? compileForGpu(plan, common) : GpuFunctions(), openers);
   std::vector<std::string_view> objects{world};
   for (const jit::VariantCode& variant : variants) {
     for (const jit::ObjectCode& function : variant.functions) objects.push_back(function.bytes);

@@ -19,7 +19,8 @@ jit::Target targetToShow(const std::string& cpu) try {
 std::string showCode(const ir::Graph& function, const CommonOptions& common, const IrOptions& options) {
   ir::PipelineOptions pipeline{options.goal, common.optimise};
   if (options.llvm || options.assembly) {
-    return jit::GeneratedCode(ir::runPasses(function, pipeline), targetToShow(common.cpu))
+    return jit::GeneratedCode(ir::runPasses(function, pipeline),
+                              common.backend == Backend::Cuda ? jit::Target::gpu() : targetToShow(common.cpu))
         .translate(options.llvm ? jit::Output::LlvmIr : jit::Output::Assembly);
   }
   std::string shown;

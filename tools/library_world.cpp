@@ -5,6 +5,7 @@
 
 #include "frontend/diagnostic.h"
 #include "jit/aot/linker.h"
+#include "runtime/gpu_frame.h"
 #include "runtime/handles.h"
 #include "tuff/tuff.hpp"
 
@@ -23,10 +24,13 @@ std::vector<std::string> fromHost(const tuff_names& names) { return {names.items
 
 class LibrarySampler final : public Sampler {
  public:
-  LibrarySampler(host::Sampler sampler, const char* function, Query query)
+  LibrarySampler(host::Sampler sampler, const char* function, Query query, bool isOnGpu)
       : sampler_(std::move(sampler)),
         function_(function),
-        view_(query == Query::Points ? TUFF_VIEW_POINT : TUFF_VIEW_CHUNK) {}
+        view_(query == Query::Points ? TUFF_VIEW_POINT : TUFF_VIEW_CHUNK),
+        width_(isOnGpu ? usualWidthOnGpu(goalOf(query)) : kUsualWidth) {}
+
+  int32_t usualWidth() const override { return width_; }
 
   void points(std::span<const Position> positions, std::span<double> out) override {
     sampler_.points(toHost(positions), out, view_, function_);
@@ -42,6 +46,7 @@ class LibrarySampler final : public Sampler {
   host::Sampler sampler_;
   const char* function_;
   tuff_view view_;
+  int32_t width_;
 };
 
 class LibraryBiomes final : public BiomeLookup {
@@ -122,7 +127,8 @@ class LibraryWorld final : public WorldSource {
   const WorldFacts& facts() const override { return facts_; }
   std::span<const std::string> biomeNames() const override { return biomes_; }
   std::unique_ptr<Sampler> makeSampler(Query query, int64_t seed) const override {
-    return std::make_unique<LibrarySampler>(world_.seed(seed), function_.c_str(), query);
+    return std::make_unique<LibrarySampler>(world_.seed(seed), function_.c_str(), query,
+                                            world_.info().processor == kGpuName);
   }
   std::unique_ptr<ChunkSource> makeGenerator(int64_t seed) const override {
     return std::make_unique<LibraryChunks>(world_.seed(seed), facts_);

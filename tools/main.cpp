@@ -193,8 +193,8 @@ class CommandLine {
         .add_option("--function", common_.function, "A noise router field or a function id (default: final_density)")
         ->type_name("NAME");
     command.add_option("--seed", common_.seed, "As typed into the game (default: 0)");
-    addChoice(command, "--backend", common_.backend, {{"jit", Backend::Jit}, {"interp", Backend::Interpreter}},
-              "Default: jit");
+    addChoice(command, "--backend", common_.backend,
+              {{"jit", Backend::Jit}, {"interp", Backend::Interpreter}, {"cuda", Backend::Cuda}}, "Default: jit");
     command.add_option("--cpu", common_.cpu, "The processor to compile for, such as x86-64-v3 (default: this one)")
         ->type_name("NAME");
     addCount(command, "--threads", threads_, "Default: all cores");
@@ -367,7 +367,7 @@ class CommandLine {
     command.add_option("--prefix", compile_.prefix, "NAME_open opens the world (default: tuff_compiled)")
         ->type_name("NAME");
     command.add_option("--target", compile_.target, "Default: this machine")
-        ->type_name("x86_64-linux-gnu|aarch64-linux-gnu");
+        ->type_name("x86_64-linux-gnu|aarch64-linux-gnu|cuda");
     addStage(command, compile_.stage, "The last stage to include (default: surface)");
     command.add_option("--with", compile_.others, "A further function to sample; may be repeated")
         ->type_name("NAME")

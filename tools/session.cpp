@@ -37,9 +37,14 @@ void printWarnings(std::span<const frontend::Diagnostic> warnings) {
   for (const frontend::Diagnostic& warning : warnings) fmt::print(stderr, "{}\n", warning.format());
 }
 
+std::optional<jit::KernelCache> cacheOf(const CommonOptions& options) {
+  return options.useCache ? jit::KernelCache::ofUser() : std::nullopt;
+}
+
 EngineOptions engineOptions(const CommonOptions& options, Goal goal) {
+  if (options.backend == Backend::Cuda) cuda::requireDevice();
   EngineOptions engine{.backend = options.backend, .pipeline = {goal, options.optimise}};
-  if (options.useCache) engine.cache = jit::KernelCache::ofUser();
+  engine.cache = cacheOf(options);
   try {
     engine.target = jit::Target::runnable(options.cpu);
   } catch (const std::invalid_argument& error) {

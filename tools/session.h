@@ -32,6 +32,7 @@ struct CommonOptions {
 /// Without sources or a game it loads the built-in desert.
 std::unique_ptr<frontend::Workspace> openWorkspace(const frontend::Sources& sources);
 void printWarnings(std::span<const frontend::Diagnostic> warnings);
+std::optional<jit::KernelCache> cacheOf(const CommonOptions& options);
 EngineOptions engineOptions(const CommonOptions& options, Goal goal);
 
 /// The function that the options select. Prints its warnings.

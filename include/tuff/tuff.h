@@ -30,7 +30,7 @@ enum {
   TUFF_OK = 0,
   TUFF_BAD_ARGUMENT = 1,  ///< Such as a null pointer, a buffer that is too small, or a coordinate past the limit.
   TUFF_BAD_SOURCE = 2,    ///< The message gives the file, the line and the cause.
-  TUFF_UNAVAILABLE = 3,   ///< The world was made without that stage or function, or for another processor.
+  TUFF_UNAVAILABLE = 3,   ///< The world was made without that stage or function, or lacks its processor or GPU.
   TUFF_STOPPED = 4,       ///< By a visitor.
   TUFF_NO_MEMORY = 5,
   TUFF_INTERNAL_ERROR = 6
@@ -92,7 +92,7 @@ typedef struct tuff_info {
   tuff_names functions;  ///< Those that can be sampled. The first is the terrain's density.
   const char* game;      ///< The version whose rules it follows.
   const char* tuff_version;
-  const char* processor;  ///< What the kernels in use were compiled for.
+  const char* processor;  ///< What the kernels in use were compiled for, such as `x86-64-v3` or `cuda`.
   const char* messages;   ///< The warnings from `tuff_open`, and what its scripts printed.
 } tuff_info;
 

@@ -49,7 +49,7 @@ F wrapToInt(const F& whole) {
   return whole - floor((whole + 0x1p31) * 0x1p-32) * 0x1p32;
 }
 
-/// A number whose low 32 bits are those of `Op::Word`.
+/// A number whose low 32 bits are those of `Op::Word`, unless it is NaN.
 template <class D>
 D wordCarrier(const D& value) {
   return floor(value) + 0x1.8p52;
@@ -129,6 +129,14 @@ Ramp<F> rampOf(const std::array<F, 8>& corners, const F& x, const F& z, CellShap
   };
   const F lower = face(0);
   return {lower, (face(2) - lower) * (1 / like(x, cell.height))};
+}
+
+/// The value at so many blocks from a cell's lowest corner.
+template <class F>
+F interpolate(MixOrder order, CellShape cell, const std::array<F, 8>& corners, const F& x, const F& y, const F& z) {
+  if (order != MixOrder::Stepped) return mixCorners<F>(order, corners, x / cell.width, y / cell.height, z / cell.width);
+  const Ramp<F> ramp = rampOf(corners, x, z, cell);
+  return addRepeatedly(ramp.startAt(like(y, 0)), ramp.step, y);
 }
 
 }  // namespace tuff::ir

@@ -20,7 +20,8 @@ Platform Platform::named(const std::string& name) {
   const llvm::Triple triple(llvm::Triple::normalize(name.empty() ? llvm::sys::getProcessTriple() : name));
   const bool isKnown = triple.getArch() == llvm::Triple::x86_64 || triple.getArch() == llvm::Triple::aarch64;
   if (!isKnown || !triple.isOSLinux() || triple.getEnvironment() != llvm::Triple::GNU)
-    throw BadArgument(fmt::format("there is no target '{}'; there are x86_64-linux-gnu and aarch64-linux-gnu", name));
+    throw BadArgument(
+        fmt::format("there is no target '{}'; there are x86_64-linux-gnu, aarch64-linux-gnu and cuda", name));
   Platform platform{fmt::format("{}-linux-gnu", triple.isX86() ? "x86_64" : "aarch64")};
   if (!platformFile(platform.triple + "/runtime.o")) {
     throw BadArgument(fmt::format(

@@ -4,8 +4,6 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Target/TargetMachine.h>
 
-#include "runtime/stored_world.h"
-
 namespace tuff::jit {
 namespace {
 
@@ -38,14 +36,14 @@ llvm::GlobalVariable* defineEntryTable(llvm::Module& module, std::span<const Var
 
 }  // namespace
 
-std::string emitWorldObject(const WorldRecipe& recipe, std::span<const VariantCode> variants,
+std::string emitWorldObject(const WorldRecipe& recipe, std::span<const VariantCode> variants, const GpuFunctions& onGpu,
                             std::span<const std::string> openers) {
   std::vector<Variant> described;
   for (const VariantCode& variant : variants) {
     Variant& next = described.emplace_back(Variant{variant.target.cpu});
     for (const ObjectCode& function : variant.functions) next.programs.push_back(function.program);
   }
-  const std::string stored = storeWorld(recipe, described);
+  const std::string stored = storeWorld(recipe, described, onGpu);
 
   // This code runs before the processor has been looked at.
   const Target target = {.triple = variants[0].target.triple};

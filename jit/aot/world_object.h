@@ -1,7 +1,7 @@
 #pragma once
 
 #include "jit/object_code.h"
-#include "runtime/recipe.h"
+#include "runtime/stored_world.h"
 
 namespace tuff::jit {
 
@@ -12,7 +12,7 @@ struct VariantCode {
 };
 
 /// An object that holds the recipe and the kernels' addresses, and defines a function of each name that opens them.
-std::string emitWorldObject(const WorldRecipe& recipe, std::span<const VariantCode> variants,
+std::string emitWorldObject(const WorldRecipe& recipe, std::span<const VariantCode> variants, const GpuFunctions& onGpu,
                             std::span<const std::string> openers);
 
 }  // namespace tuff::jit

@@ -1,5 +1,6 @@
 #include "tests/support/fixtures.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <spawn.h>
@@ -67,6 +68,8 @@ Loaded loadLua(const std::string& script, frontend::View view) {
   return load({{{TempFolder().write("f.lua", "local df = require 'tuff' " + script)}}, {}, {}, {view}});
 }
 Loaded loadJson(const std::string& json) { return load({{{TempFolder().write("f.json", json)}}}); }
+
+void simulateGpu() { ASSERT_NE(dlopen(SIMULATED_GPU, RTLD_NOW), nullptr) << dlerror(); }
 
 Engine interpreted(const ir::Graph& graph) { return {graph, {.backend = Backend::Interpreter}}; }
 

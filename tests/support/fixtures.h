@@ -70,6 +70,9 @@ Loaded load(const Selection& selection);
 Loaded loadLua(const std::string& script, frontend::View view = frontend::View::Chunk);
 Loaded loadJson(const std::string& json);
 
+/// From now on, `Backend::Cuda` in this process runs on the stand-in for a driver in tests/gpu.
+void simulateGpu();
+
 Engine interpreted(const ir::Graph& graph);
 Engine compiled(const ir::Graph& graph, Goal goal, bool optimise = true);
 
