@@ -5,6 +5,7 @@ project(Tuff VERSION 0.1.0 DESCRIPTION "Compiles terrain from Lua or Minecraft d
 option(TUFF_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(TUFF_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(TUFF_CROSS "Let tuff compile target the other processor, if there is a g++ for it" ${PROJECT_IS_TOP_LEVEL})
+option(TUFF_MPI "Let generate and search run under mpirun, if Open MPI is installed" ${PROJECT_IS_TOP_LEVEL})
 set(TUFF_SANITIZERS "" CACHE STRING "What to pass to -fsanitize, such as address,undefined or thread")
 option(TUFF_FUZZ "Instrument for libFuzzer, which needs clang" OFF)
 

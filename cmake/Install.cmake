@@ -2,6 +2,9 @@ include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Tuff)
 install(TARGETS tuff tuff_library tuff_headers EXPORT TuffTargets FILE_SET HEADERS)
+if(TARGET tuff_mpi)
+  install(TARGETS tuff_mpi DESTINATION ${CMAKE_INSTALL_LIBDIR}/tuff)
+endif()
 install(EXPORT TuffTargets NAMESPACE Tuff:: DESTINATION ${package_folder})
 write_basic_package_version_file(TuffConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/TuffConfig.cmake cmake/TuffAddWorld.cmake ${PROJECT_BINARY_DIR}/TuffConfigVersion.cmake

@@ -174,7 +174,7 @@ Report SourceCosts::folded() const {
   std::set<std::string> seen;
   for (SourceId id = 0; id < parts_.size(); ++id) {
     const frontend::SourceNode& node = graph_.nodes[id];
-    const bool isWritten = node.type != FunctionType::Reference && node.type != FunctionType::Term;
+    const bool isWritten = node.type != FunctionType::Reference && node.type < FunctionType::At;
     if (!isWritten || !(parts_[id].isDropped || (!node.operands.empty() && !constantOf(id).is_null()))) continue;
     const Report row{{"place", describe(node.location)}, {"type", describe(node)}, {"value", constantOf(id)}};
     // A loop in a script makes many of one line.

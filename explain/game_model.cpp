@@ -221,7 +221,8 @@ void GameModel::describeSteps(const frontend::Subject& subject) {
     Step step{node.type == CacheOnce && !isMarker(node) ? Reference : node.type, node.operands, node.numbers};
     int depth = 1;
     if (isUsed[steps_.size()]) {
-      if (node.type >= At) throw Unmodelled(fmt::format("the game has no {}", describe(node)));
+      if (node.type >= At)
+        throw Unmodelled("no game has df.at, Tuff's library or a modded type that moves its argument");
       if (namesNoise(node)) {
         for (const NoiseStack& half : subject.noises.normal(node.name, node.location).halves)
           step.samples += std::ssize(half.layers);

@@ -84,9 +84,8 @@ std::string formatCosts(const Report& report) {
 std::string formatSavings(const Report& report) {
   const Report& merged = report["merged"];
   const Report& pruned = report["pruned"];
-  std::string text =
-      fmt::format("\nMerged: {} nodes as written, and {} with references expanded, are {} distinct ones.\n",
-                  count(merged["written"]), count(merged["expanded"]), count(merged["distinct"]));
+  std::string text = fmt::format("\nMerged: {} nodes as written are {} distinct ones.\n", count(merged["written"]),
+                                 count(merged["distinct"]));
   text += table({"what", "place"}, merged["repeated"],
                 [](const Report& row) { return Cells{word(row["type"]), placesOf(row)}; });
   text += fmt::format("\nFolded: {} to a constant, or away.\n", report["folded"].size());
@@ -130,7 +129,8 @@ std::string formatGame(const Report& game) {
   });
   if (game["advice"].empty()) return text + "\nNo change of its markers would save 1% of them.\n";
   text += fmt::format(
-      "\nAdvice, with the samples that each step saves. With those that keep the values, a chunk takes {}.\n",
+      "\nAdvice, with the samples that each step saves; 0 is for a marker that does nothing.\nWith those that keep the "
+      "values, a chunk takes {}.\n",
       count(game["samples_after_neutral_advice"]));
   return text + table({">predicted", ">counted", "values", "change"}, game["advice"], adviceCells, SIZE_MAX);
 }

@@ -33,6 +33,9 @@ class Files {
 
 using LookupListener = std::function<void(const std::filesystem::path&)>;
 
+/// Takes what a text is to the sources, which does not depend on where they are, and the text.
+using ReadListener = std::function<void(const std::string& role, std::string_view text)>;
+
 /// In lower case, with its dot.
 std::string extensionOf(const std::filesystem::path& path);
 

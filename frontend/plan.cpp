@@ -27,7 +27,8 @@ class Planner {
         recipe_(plan_.recipe) {}
 
   WorldPlan plan(Reach reach, const std::optional<std::string>& density) {
-    recipe_ = {{reach, world_.shape, world_.seaLevel}, {game_.name, world_.algorithm}};
+    recipe_ = {{.reach = reach, .shape = world_.shape, .seaLevel = world_.seaLevel, .game = game_.name},
+               {world_.algorithm}};
     hasAquifers_ = hasFluids(reach) && world_.settings &&
                    (world_.isEnabled("aquifers_enabled") || (game_.isBinary32 && world_.settings->find("aquifers")));
     hasBuiltInVeins_ = hasFluids(reach) && !game_.isBinary32 && world_.isEnabled("ore_veins_enabled");

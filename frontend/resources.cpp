@@ -74,7 +74,9 @@ const Document* Resources::findIn(size_t number, ResourceKind kind, const std::s
     throw InputError({}, fmt::format("the sources hold more than {} MB of JSON, or {} values", kMaxTotalBytes >> 20,
                                      kMaxTotalValues));
   }
-  Document document = parse(layer.files->read(path).value_or(""), layer.files->describe(path));
+  std::string text = layer.files->read(path).value_or("");
+  onRead(fmt::format("{} {}", kind.folder, id), text);
+  Document document = parse(std::move(text), layer.files->describe(path));
   if (number < vanillaLayers_) vanillaFiles_.insert(document.location.file);
   return &(layer.documents[{kind.folder, id}] = std::move(document));
 }

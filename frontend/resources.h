@@ -84,6 +84,7 @@ class Resources {
   /// Warnings of the user's folders that it passes over, because they are misspelt or misplaced.
   std::vector<Diagnostic> strayFolders() const;
 
+  ReadListener onRead = [](const std::string&, std::string_view) {};
   /// Those that scripts have loaded.
   std::map<std::string, std::shared_ptr<Image>> images;
 

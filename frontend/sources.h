@@ -30,6 +30,8 @@ struct Sources {
   std::function<void(std::string_view)> hostLog;
   /// Told of each module and image that a script looks for, found or not, before it is read.
   LookupListener onLookup;
+  /// Told of each file of a pack that is used, and each source that is a script or a function.
+  ReadListener onRead;
 };
 
 struct OpenSource {

@@ -41,6 +41,7 @@ Workspace::Workspace(const Sources& sources)
       onLookup_(sources.onLookup),
       open_(openSources(sources)) {
   remarks_ = open_.remarks;
+  if (sources.onRead) resources_.onRead = sources.onRead;
   loadGame(sources);
   const auto textOf = [&](const fs::path& path) {
     return sources.texts.contains(path) ? sources.texts.at(path) : readFile(path);
@@ -51,7 +52,9 @@ Workspace::Workspace(const Sources& sources)
     } else if (extensionOf(source.path) == ".lua") {
       runScript(textOf(source.path), source.path);
     } else {
-      const JsonCursor root(ownDocument_.emplace(parseJson(textOf(source.path), source.path)));
+      const std::string text = textOf(source.path);
+      resources_.onRead(fmt::format("function {}", &source - open_.sources.data()), text);
+      const JsonCursor root(ownDocument_.emplace(parseJson(text, source.path)));
       if (root.is(Json::Kind::Object) && !root.find("type")) {
         root.fail("missing field 'type'",
                   "a lone .json file must be a density function; for noise settings or noises, name their pack");
@@ -116,6 +119,7 @@ Script& Workspace::addScript(ScriptOptions options, std::map<std::string, Custom
 }
 
 void Workspace::runScript(const std::string& text, const fs::path& name) {
+  resources_.onRead(fmt::format("script {}", scripts_.size()), text);
   ScriptOptions options{.moduleFolder = fs::path(name).replace_filename("."), .isTrusted = isTrusted_};
   if (!isTrusted_) options.limits = {std::chrono::seconds(kMaxScriptSeconds), kMaxScriptBytes};
   Script& script = addScript(options, types_);

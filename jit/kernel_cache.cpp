@@ -9,6 +9,8 @@
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/raw_ostream.h>
+#include <future>
+#include <map>
 
 namespace tuff::jit {
 namespace {
@@ -27,6 +29,35 @@ std::optional<KernelCache> KernelCache::ofUser() {
   llvm::SmallString<128> folder;
   if (!llvm::sys::path::cache_directory(folder) || !llvm::sys::path::is_absolute(folder)) return std::nullopt;
   return KernelCache(std::filesystem::path(folder.str().str()) / "tuff");
+}
+
+struct KernelCache::Remembered {
+  std::mutex mutex;
+  std::map<std::string, std::shared_future<std::string>> objects;
+};
+
+KernelCache KernelCache::remembering(const std::optional<KernelCache>& disk) {
+  KernelCache cache = disk.value_or(KernelCache({}));
+  cache.remembered_ = std::make_shared<Remembered>();
+  return cache;
+}
+
+std::string KernelCache::obtain(const std::string& fingerprint, const std::function<std::string()>& make) const {
+  const auto findOrMake = [&] {
+    if (folder_.empty()) return make();
+    if (const std::optional<std::string> found = find(fingerprint)) return *found;
+    std::string made = make();
+    store(fingerprint, made);
+    return made;
+  };
+  if (!remembered_) return findOrMake();
+  std::packaged_task<std::string()> task(findOrMake);
+  std::unique_lock lock(remembered_->mutex);
+  const auto [entry, isNew] = remembered_->objects.try_emplace(fingerprint, task.get_future());
+  const std::shared_future<std::string> object = entry->second;
+  lock.unlock();
+  if (isNew) task();
+  return object.get();
 }
 
 // LLVM prunes only files with this prefix.

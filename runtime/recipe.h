@@ -195,11 +195,11 @@ struct WorldFacts {
   std::vector<BlockState> blocks;
   BlockId stone = kAir;
   BlockId fluid = kAir;
+  std::string game;
 };
 
 /// How they are made.
 struct WorldSteps {
-  std::string game;
   RandomAlgorithm algorithm = RandomAlgorithm::Xoroshiro;
   BlockId lava = kAir;
 

@@ -43,8 +43,8 @@ TUFF_ARCHIVE(SurfaceRecipe, rules, columnNoise, landmarks, ground, readsGround, 
              biomes, clays, snow, ice)
 TUFF_ARCHIVE(SampledRecipe, name, functions)
 TUFF_ARCHIVE(BeardRecipe, parts, partCount, join)
-TUFF_ARCHIVE(WorldFacts, reach, shape, seaLevel, blocks, stone, fluid)
-TUFF_ARCHIVE(WorldSteps, game, algorithm, lava, solid, ground, aquifers, veins, biomes, surface, sampled, beard)
+TUFF_ARCHIVE(WorldFacts, reach, shape, seaLevel, blocks, stone, fluid, game)
+TUFF_ARCHIVE(WorldSteps, algorithm, lava, solid, ground, aquifers, veins, biomes, surface, sampled, beard)
 
 #undef TUFF_ARCHIVE
 

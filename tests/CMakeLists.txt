@@ -17,6 +17,7 @@ target_compile_options(simulated_gpu PRIVATE -O1 -fno-sanitize=all)
 set_target_properties(simulated_gpu PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY gpu)
 target_compile_definitions(tuff_tests PRIVATE SIMULATED_GPU="$<TARGET_SONAME_FILE:simulated_gpu>")
 add_dependencies(tuff_tests simulated_gpu)
+target_compile_definitions(tuff_tests PRIVATE HAS_MPI=$<TARGET_EXISTS:tuff_mpi>)
 
 # The viewer in a browser, and files in other people's readers. `scripts/test` installs what these need.
 file(GLOB scripts CONFIGURE_DEPENDS node/*.test.js)

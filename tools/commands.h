@@ -94,8 +94,7 @@ void explainCommand(const CommonOptions& common, const ExplainOptions& options);
 struct MeshOptions {
   std::filesystem::path output;
   Area area{.width = 256, .length = 256};
-  int32_t lowest = -kCoordinateLimit;
-  int32_t highest = kCoordinateLimit;
+  RowChoice rows;
   Reach stage = Reach::Surface;
   bool isBlocky = false;
   bool isClosed = false;
@@ -114,6 +113,29 @@ struct RunOptions {
   std::vector<std::string> arguments;
 };
 void runCommand(const CommonOptions& common, const RunOptions& options);
+
+struct SearchOptions : RunOptions {
+  int64_t first = 0;
+  int64_t last = 0;
+  /// 0 for none.
+  int32_t limit = 0;
+  /// Without it, seeds go to standard output.
+  std::filesystem::path output;
+};
+void searchCommand(const CommonOptions& common, const SearchOptions& options);
+
+struct GenerateOptions {
+  enum class Layer : uint8_t { Heights, Biomes, Solid, Blocks, Function };
+
+  std::filesystem::path output;
+  Area area;
+  RowChoice rows;
+  std::optional<Layer> layer;
+  std::optional<Reach> stage;
+  /// 0 for one that suits the layer.
+  int32_t tile = 0;
+};
+void generateCommand(const CommonOptions& common, const GenerateOptions& options);
 
 struct ReplOptions {};
 void replCommand(const CommonOptions& common, const ReplOptions& options);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <numeric>
+#include "tools/survey.h"
 
 namespace tuff::tools {
 namespace {
@@ -51,97 +52,9 @@ class BlockPainter {
   std::vector<std::vector<Colour>> colours_;
 };
 
-/// Cuts evenly spaced blocks into runs whose chunks are adjacent, and no more than is usual together.
-std::vector<Extent> runsOf(const Extent& blocks) {
-  std::vector<Extent> runs;
-  for (int32_t i = 0; i < blocks.size; ++i) {
-    const int32_t chunk = blocks[i] >> 4;
-    const bool joins =
-        i > 0 && chunk - (blocks[i - 1] >> 4) <= 1 && chunk - (runs.back().origin >> 4) < ChunkSource::kUsualSide;
-    if (joins) {
-      ++runs.back().size;
-    } else {
-      runs.push_back(blocks.slice(i, 1));
-    }
-  }
-  return runs;
-}
-
-/// The places among `blocks` of those in a chunk, as an origin and a size.
-Extent placesIn(const Extent& blocks, int32_t chunkStart) {
-  const auto countBefore = [&](int32_t block) {
-    return std::clamp(-floorDivide(blocks.origin - block, blocks.step), 0, blocks.size);
-  };
-  return {countBefore(chunkStart), countBefore(chunkStart + kChunkWidth) - countBefore(chunkStart)};
-}
-
-/// Where each pixel covers whole cells it shows the first of them, and the jitter would be noise.
-std::vector<BiomeId> mapBiomes(BiomeFinder& finder, const Extent& xs, const Extent& zs, std::vector<int32_t> heights) {
-  if (xs.step % kQuartWidth != 0) {
-    std::vector<Position> blocks;
-    forEachColumn({0, xs.size}, {0, zs.size},
-                  [&](int32_t x, int32_t z) { blocks.push_back({xs[x], heights[blocks.size()], zs[z]}); });
-    return finder.ofBlocks(blocks);
-  }
-
-  for (int32_t& height : heights) height = nearestCellRow(finder.shape, height >> 2);
-  const auto inCells = [](const Extent& blocks) { return Extent{blocks.origin >> 2, blocks.size, blocks.step >> 2}; };
-  std::vector<BiomeId> biomes(heights.size());
-  finder.cells->map(inCells(xs), inCells(zs), heights, biomes);
-  return biomes;
-}
-
-/// Calls `take(chunk, x, z)` for each column of a box, by its places along the two axes.
-template <class Take>
-void forEachColumnOfChunks(ChunkSource& generator, const WorldShape& shape, const Box& box, const Poll& poll,
-                           Take take) {
-  const auto chunksOf = [](const Extent& run) { return (run[run.size - 1] >> 4) - (run.origin >> 4) + 1; };
-  for (const Extent& along : runsOf(box.z)) {
-    for (const Extent& across : runsOf(box.x)) {
-      poll();
-      generator.generate(shape.chunks(across.origin >> 4, along.origin >> 4, chunksOf(across), chunksOf(along)),
-                         [&](const Chunk& chunk) {
-                           forEachColumn(placesIn(box.x, chunk.origin.x), placesIn(box.z, chunk.origin.z),
-                                         [&](int32_t x, int32_t z) { take(chunk, x, z); });
-                         });
-    }
-  }
-}
-
 /// The y of the highest block of a world's fluid, or its floor if it has none.
 int32_t shoreOf(const WorldShape& shape, int32_t seaLevel, std::string_view fluid) {
   return fluid == "minecraft:air" ? shape.minY : std::max(shape.minY, seaLevel - 1);
-}
-
-/// One thread's means of finding biomes, and the ground that they are on.
-class BiomeSurveyor {
- public:
-  BiomeSurveyor(const WorldSource& source, int64_t seed) : source_(source), seed_(seed), finder_(source, seed) {}
-
-  std::vector<BiomeId> atHeight(const Box& box, int32_t y) {
-    return mapBiomes(finder_, box.x, box.z, std::vector(box.columns(), y));
-  }
-
-  /// Also gives the heights of the ground.
-  std::vector<BiomeId> onGround(const Box& box, std::vector<int32_t>& heights) {
-    if (!ground_) ground_ = source_.makeSampler(Query::Solid, seed_);
-    heights.resize(box.columns());
-    ground_->heights({box.x, source_.facts().shape.filledRows(), box.z}, heights);
-    std::vector<int32_t> tops = heights;
-    for (int32_t& top : tops) top = std::max(top, source_.facts().seaLevel - 1);
-    return mapBiomes(finder_, box.x, box.z, std::move(tops));
-  }
-
- private:
-  const WorldSource& source_;
-  int64_t seed_;
-  BiomeFinder finder_;
-  std::unique_ptr<Sampler> ground_;
-};
-
-std::shared_ptr<PerThread<BiomeSurveyor>> makeSurveyors(const WorldSource& source, int64_t seed) {
-  return std::make_shared<PerThread<BiomeSurveyor>>(
-      [&source, seed] { return std::make_unique<BiomeSurveyor>(source, seed); });
 }
 
 std::vector<Colour> biomeColours(const WorldSource& source) {
@@ -196,13 +109,13 @@ MapSource terrainLayer(const WorldSource& source, int64_t seed, std::optional<in
   }};
 }
 
-MapSource overviewLayer(const WorldSource& source, int64_t seed) {
-  return {[&world = source.facts(), colours = biomeColours(source), surveyors = makeSurveyors(source, seed)](
-              const Box& box, std::span<Spot> spots) {
+MapSource overviewLayer(const WorldSource& source, int64_t seed, std::optional<int32_t> y) {
+  return {[ceiling = y.value_or(kCoordinateLimit), &world = source.facts(), colours = biomeColours(source),
+           surveyors = makeSurveyors(source, seed)](const Box& box, std::span<Spot> spots) {
     const std::string& fluid = world.blocks[world.fluid].name;
-    const int32_t shore = shoreOf(world.shape, world.seaLevel, fluid);
+    const int32_t shore = std::clamp(ceiling, world.shape.minY, shoreOf(world.shape, world.seaLevel, fluid));
     std::vector<int32_t> heights;
-    const std::vector<BiomeId> biomes = surveyors->local().onGround(box, heights);
+    const std::vector<BiomeId> biomes = surveyors->local().onGround(box, heights, ceiling);
     for (size_t i = 0; i < spots.size(); ++i) {
       const int32_t depth = shore - std::max(heights[i], world.shape.minY - 1);
       spots[i] = depth <= 0                  ? Spot{colours[biomes[i]], heights[i], kLandRelief}

@@ -11,7 +11,7 @@ MapSource heightLayer(ThreadSamplers& solid, const frontend::World& world);
 /// From above: the top block of each column, or the highest up to `y`, seen through any fluid.
 MapSource terrainLayer(const WorldSource& source, int64_t seed, std::optional<int32_t> y, const Poll& poll = [] {});
 /// From above: the ground's own heights, in the colours of its biomes. Unlike terrain, it costs by the pixel.
-MapSource overviewLayer(const WorldSource& source, int64_t seed);
+MapSource overviewLayer(const WorldSource& source, int64_t seed, std::optional<int32_t> y);
 
 /// At each block, or from above on the ground or the sea. The legend has a line for each biome, the commonest first.
 MapSource biomeLayer(const WorldSource& source, int64_t seed, bool isFromAbove);

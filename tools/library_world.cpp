@@ -119,7 +119,8 @@ class LibraryWorld final : public WorldSource {
               .shape = {info.min_y, info.height, {info.cell_width, info.cell_height}, info.filled_height < info.height},
               .seaLevel = info.sea_level,
               .stone = info.default_block,
-              .fluid = info.default_fluid};
+              .fluid = info.default_fluid,
+              .game = info.game};
     for (const std::string& block : fromHost(info.blocks)) facts_.blocks.push_back(BlockState::ofDescription(block));
     if (hasBiomes(reach)) biomes_ = fromHost(info.biomes);
   }

@@ -7,6 +7,8 @@
 #include <functional>
 #include <map>
 
+#include <charconv>
+#include <csignal>
 #include "tools/commands.h"
 #include "tools/coordinates.h"
 #include "tools/reference.h"
@@ -68,9 +70,26 @@ void addPositions(CLI::App& command, std::vector<Position>& positions) {
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
 }
 
-void addStage(CLI::App& command, Reach& stage, const std::string& help) {
-  addChoice(command, "--stage", stage, {{"solid", Reach::Solid}, {"noise", Reach::Noise}, {"surface", Reach::Surface}},
-            help);
+void addRows(CLI::App& command, RowChoice& rows, const std::string& help) {
+  addNumbers(
+      command, "--y", "LOW[,HIGH]", -kCoordinateLimit,
+      [&rows](Numbers ends) {
+        if (ends.front() > ends.back()) throw CLI::ValidationError("the lower row comes first");
+        rows.ends = {ends.front(), ends.back()};
+      },
+      help);
+}
+
+void addScript(CLI::App& command, RunOptions& options) {
+  command.add_option("SCRIPT", options.script, "The script")->required()->type_name("");
+  command.add_option("ARGS", options.arguments, "Its arguments; put -- before any that start with a dash")
+      ->type_name("");
+}
+
+template <class Choice>
+void addStage(CLI::App& command, Choice& stage, const std::string& help) {
+  addChoice<Choice>(command, "--stage", stage,
+                    {{"solid", Reach::Solid}, {"noise", Reach::Noise}, {"surface", Reach::Surface}}, help);
 }
 
 void addArea(CLI::App& command, Area& area) {
@@ -132,7 +151,10 @@ class CommandLine {
     addMesh();
     addCount(addCommand("serve", "Show the sources in a browser, and redraw when they are saved", serve_, serveCommand),
              "--port", serve_.port, "Default: any that is free");
-    addRun();
+    addGenerate();
+    addSearch();
+    addScript(addCommand("run", "Run a script that samples terrain and writes files", run_, runCommand, "--source"),
+              run_);
     addCommand("repl", "Try expressions at a prompt", repl_, replCommand);
     addExport();
     addCheck();
@@ -327,22 +349,49 @@ class CommandLine {
     CLI::App& command = addCommand("mesh", "Write an area as triangles", mesh_, meshCommand);
     addOutput(command, mesh_.output, "A .glb, a .gltf or an .obj");
     addArea(command, mesh_.area);
-    addNumbers(
-        command, "--y", "LOW,HIGH", -kCoordinateLimit,
-        [this](Numbers ends) { std::tie(mesh_.lowest, mesh_.highest) = std::pair(ends[0], ends[1]); },
-        "Default: the whole world");
+    addRows(command, mesh_.rows, "Default: the whole world");
     addChoice(command, "--style", mesh_.isBlocky, {{"smooth", false}, {"blocky", true}}, "Default: smooth");
     addStage(command, mesh_.stage, "The blocks that give it colours and fluids (default: surface)");
     command.add_flag("--closed", mesh_.isClosed, "Give it walls and a floor");
     addCount(command, "--levels", mesh_.levels, "Levels of detail (default: 1)");
   }
 
-  void addRun() {
+  void addGenerate() {
+    using enum GenerateOptions::Layer;
     CLI::App& command =
-        addCommand("run", "Run a script that samples terrain and writes files", run_, runCommand, "--source");
-    command.add_option("SCRIPT", run_.script, "The script")->required()->type_name("");
-    command.add_option("ARGS", run_.arguments, "Its arguments; put -- before any that start with a dash")
-        ->type_name("");
+        addCommand("generate", "Write an area as tiles for NumPy, or as a schematic", generate_, generateCommand);
+    addOutput(command, generate_.output, "A folder, in which an earlier run is resumed, or a .schem");
+    addChoice<std::optional<GenerateOptions::Layer>>(
+        command, "--layer", generate_.layer,
+        {{"heights", Heights}, {"biomes", Biomes}, {"solid", Solid}, {"blocks", Blocks}, {"function", Function}},
+        "Default: blocks with --stage, function with --function, and else heights");
+    addArea(command, generate_.area);
+    addCount(command, "--scale", generate_.area.scale, "Blocks from one column to the next (default: 1)");
+    addRows(command, generate_.rows, "Default: the whole world, or for biomes the ground");
+    addStage(command, generate_.stage, "For blocks (default: surface)");
+    addCount(command, "--tile", generate_.tile, "Columns along a tile's edge (default: up to 512, by the layer)");
+  }
+
+  void addSearch() {
+    CLI::App& command =
+        addCommand("search", "Print the seeds that pass a script's test", search_, searchCommand, "--source");
+    addScript(command, search_);
+    command.add_option("--seeds", "The first and the last")
+        ->type_name("A..B")
+        ->required()
+        ->each([this](const std::string& text) {
+          const char* end = text.data() + text.size();
+          const auto [dots, error] = std::from_chars(text.data(), end, search_.first);
+          const bool hasFirst = error == std::errc() && std::string_view(dots, end).starts_with("..");
+          if (!hasFirst || std::from_chars(dots + 2, end, search_.last) != std::from_chars_result{end} ||
+              search_.first > search_.last)
+            throw CLI::ValidationError(
+                fmt::format("expected A..B, in whole numbers of 64 bits with the lower first; found '{}'", text));
+        });
+    addCount(command, "--limit", search_.limit, "Stop at so many");
+    addOutput(command, search_.output, "A file for them, with which an earlier run is resumed")->required(false);
+    command.get_option("--seed")->group("")->each(
+        [](const std::string&) { throw CLI::ValidationError("a search takes --seeds"); });
   }
 
   void addExport() {
@@ -392,6 +441,8 @@ class CommandLine {
   RenderOptions render_;
   MeshOptions mesh_;
   ServeOptions serve_;
+  GenerateOptions generate_;
+  SearchOptions search_;
   RunOptions run_;
   ReplOptions repl_;
   ExportOptions export_;
@@ -404,6 +455,8 @@ class CommandLine {
 
 int main(int argc, char** argv) {
   using namespace tuff::tools;
+  // A limit on the size of files is then an error like a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     return CommandLine().run(argc, argv);
   } catch (const UsageError& error) {

@@ -20,30 +20,11 @@ constexpr int32_t kMaxPixels = 65536;
 /// Spots are found in squares of this many pixels, a row of squares at a time.
 constexpr int32_t kSurveySide = 64;
 
-/// Pixels lie on multiples of the scale. Maps of one scale then line up, and from a scale of 4 up pixels tend to fall
-/// on the corners of cells, which makes them cheaper.
-Extent pixelsOf(int32_t center, int32_t blocks, int32_t scale) {
-  if (blocks < 1 || scale < 1) throw UsageError("the size and the scale must be positive");
-  const Extent pixels{roundDown(center - blocks / 2, scale), (blocks + scale - 1) / scale, scale};
-
-  if (pixels.origin < -kFurthestBlock || !pixels.isValid() || pixels[pixels.size - 1] > kFurthestBlock)
-    throw UsageError(fmt::format("the area reaches beyond coordinate {}", kFurthestBlock));
-  return pixels;
-}
-
 using Row = std::vector<Spot>;
-
-/// Pieces end at multiples of their size, so that no two need the same chunk.
-std::vector<Extent> surveyPieces(const Extent& all) {
-  std::vector<Extent> pieces;
-  for (int32_t first = 0; first < all.size; first += pieces.back().size)
-    pieces.push_back(all.slice(first, kSurveySide - cellOffset(floorDivide(all[first], all.step), kSurveySide)));
-  return pieces;
-}
 
 std::vector<Row> surveyStrip(const MapSource& source, const Box& strip, const Poll& poll) {
   std::vector<Row> rows(strip.z.size, Row(strip.x.size));
-  tbb::parallel_for_each(surveyPieces(strip.x), [&](const Extent& part) {
+  tbb::parallel_for_each(alignedPieces(strip.x, kSurveySide), [&](const Extent& part) {
     poll();
     Row spots(rows.size() * part.size);
     source.survey({part, strip.y, strip.z}, spots);
@@ -56,7 +37,7 @@ std::vector<Row> surveyStrip(const MapSource& source, const Box& strip, const Po
 void forEachRowOf(const Box& pixels, const MapSource& source, const Poll& poll, const std::function<void(Row)>& take) {
   // A few strips at once keep every core busy while an earlier one is compressed.
   constexpr size_t kStripsInFlight = 4;
-  const std::vector<Extent> strips = surveyPieces(pixels.z);
+  const std::vector<Extent> strips = alignedPieces(pixels.z, kSurveySide);
   size_t taken = 0;
   const auto nextStrip = [&](tbb::flow_control& flow) {
     if (taken == strips.size()) flow.stop();
@@ -72,25 +53,27 @@ void forEachRowOf(const Box& pixels, const MapSource& source, const Poll& poll, 
                              tbb::make_filter<std::vector<Row>, void>(tbb::filter_mode::serial_in_order, write));
 }
 
-/// Lights each row from the north-west, once the next has arrived. The picture's edges repeat outwards.
+/// Lights each row from the north-west, once the next has arrived. A slope goes on past the picture's edge, so tiles
+/// join.
 class RowShader {
  public:
   RowShader(std::function<void(std::span<const Rgb>)> take, int32_t scale)
       : take_(std::move(take)), run_(8 * std::sqrt(static_cast<float>(scale))) {}
 
-  void add(Row row) {
+  void add(Row row, bool isLast = false) {
     window_ = {std::move(window_[1]), std::move(window_[2]), std::move(row)};
     if (window_[1].empty()) return;
+    const bool isEdge = isLast || window_[0].empty();
     if (window_[0].empty()) window_[0] = window_[1];
     pixels_.resize(window_[1].size());
-    for (size_t x = 0; x < pixels_.size(); ++x) pixels_[x] = shade(x);
+    for (size_t x = 0; x < pixels_.size(); ++x) pixels_[x] = shade(x, isEdge);
     take_(pixels_);
   }
 
-  void finish() { add(window_[2]); }
+  void finish() { add(window_[2], /*isLast=*/true); }
 
  private:
-  Rgb shade(size_t x) const {
+  Rgb shade(size_t x, bool isEdgeRow) const {
     const Spot& spot = window_[1][x];
     const std::array columns{x == 0 ? 0 : x - 1, x, std::min(x + 1, pixels_.size() - 1)};
     // The void casts no shade, and lies flat itself.
@@ -101,7 +84,7 @@ class RowShader {
     // Weighting three pairs of neighbours smooths the steps between whole blocks.
     const float east = rise(0, 2) - rise(0, 0) + 2 * (rise(1, 2) - rise(1, 0)) + rise(2, 2) - rise(2, 0);
     const float south = rise(2, 0) - rise(0, 0) + 2 * (rise(2, 1) - rise(0, 1)) + rise(2, 2) - rise(0, 2);
-    const float slope = (east + south) / run_;
+    const float slope = (east * (columns[2] - columns[0] < 2 ? 2.0F : 1.0F) + south * (isEdgeRow ? 2.0F : 1.0F)) / run_;
     const float light = 1 + spot.relief * slope / (0.9F + std::abs(slope)) * (slope > 0 ? 0.6F : 1.2F);
     const auto channel = [&](size_t i) { return static_cast<uint8_t>(std::min(spot.colour[i] * light, 255.0F)); };
     return {channel(0), channel(1), channel(2)};
@@ -133,8 +116,6 @@ std::vector<std::pair<Box, std::span<const Position>>> boxesAlong(std::span<cons
 }
 
 }  // namespace
-
-Box Area::pixels(int32_t y) const { return {pixelsOf(centerX, width, scale), {y}, pixelsOf(centerZ, length, scale)}; }
 
 void checkPictureSize(int64_t width, int64_t height) {
   if (std::max(width, height) > kMaxPixels)

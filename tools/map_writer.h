@@ -7,22 +7,10 @@
 
 #include "runtime/chunk.h"
 #include "runtime/sampler.h"
+#include "tools/area.h"
 #include "tools/png_writer.h"
 
 namespace tuff::tools {
-
-/// In blocks.
-struct Area {
-  int32_t centerX = 0;
-  int32_t centerZ = 0;
-  int32_t width = 1024;
-  int32_t length = 1024;
-  /// Blocks per pixel.
-  int32_t scale = 1;
-
-  /// Its pixels at one height. Throws `UsageError` if it reaches too far.
-  Box pixels(int32_t y = 0) const;
-};
 
 /// What a pixel shows.
 struct Spot {

@@ -17,11 +17,7 @@ mesh::Region regionOf(const MeshOptions& options, const WorldShape& shape) {
   Box blocks = options.area.pixels();
   if (static_cast<int64_t>(blocks.columns()) > kMaxMeshColumns)
     throw UsageError("a mesh may cover 2048 by 2048 blocks; those of areas side by side meet");
-  const int32_t bottom = std::max(options.lowest, shape.minY);
-  blocks.y = {bottom, std::min(options.highest, shape.minY + shape.height - 1) - bottom + 1};
-  if (blocks.y.size < 1)
-    throw UsageError(
-        fmt::format("--y must overlap the world, which is from {} to {}", shape.minY, shape.minY + shape.height - 1));
+  blocks.y = options.rows.within({shape.minY, shape.height});
   return {blocks, {options.area.centerX, 0, options.area.centerZ}, options.isClosed};
 }
 

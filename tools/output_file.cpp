@@ -54,6 +54,10 @@ void OutputFile::commit() {
   temporary_.clear();
 }
 
+bool OutputFile::isTemporary(const fs::path& path) {
+  return path.filename().string().starts_with(".tuff-") && path.extension() == ".partial";
+}
+
 void OutputFile::fail() const {
   const std::string cause = std::strerror(errno);
   throw frontend::InputError(frontend::locationOfFile(destination_), "cannot write the file: " + cause);

@@ -25,6 +25,9 @@ class OutputFile : private std::streambuf {
   std::ostream& stream() { return writer_; }
   void commit();
 
+  /// Whether a name is that of a temporary file, as a process that is killed leaves behind.
+  static bool isTemporary(const std::filesystem::path& path);
+
  private:
   std::streamsize xsputn(const char* bytes, std::streamsize count) override;
   int_type overflow(int_type byte) override;

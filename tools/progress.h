@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <mutex>
 #include <string>
 
@@ -11,19 +10,23 @@ namespace tuff::tools {
 /// A line on standard error. On a terminal it is redrawn in place; in a log it is added every few seconds.
 class Progress {
  public:
-  Progress(std::string activity, int64_t total);
+  /// With a unit, such as "chunks", it also shows a rate.
+  Progress(std::string activity, double total, std::string unit = "");
   ~Progress();
 
   /// Any thread may call this.
-  void advance(int64_t amount);
+  void advance(double amount);
+  /// To standard output, at once, and clear of the line.
+  void print(std::string_view results);
 
  private:
   std::string activity_;
-  int64_t total_;
+  double total_;
+  std::string unit_;
   bool isTerminal_;
   Stopwatch stopwatch_;
   std::mutex mutex_;
-  int64_t done_ = 0;
+  double done_ = 0;
   double shownAt_ = 0;
 };
 

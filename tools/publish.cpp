@@ -10,6 +10,7 @@
 
 #include "frontend/diagnostic.h"
 #include "frontend/files.h"
+#include "tools/digest.h"
 #include "tools/output_file.h"
 
 namespace tuff::tools {
@@ -21,11 +22,6 @@ namespace fs = std::filesystem;
 const std::string kManifest = ".tuff-export";
 constexpr size_t kDigestLength = SHA256_DIGEST_STRING_LENGTH - 1;
 using Manifest = std::set<std::string>;
-
-std::string digestOf(std::string_view text) {
-  std::array<char, SHA256_DIGEST_STRING_LENGTH> hex{};
-  return SHA256Data(reinterpret_cast<const uint8_t*>(text.data()), text.size(), hex.data());
-}
 
 std::string entryOf(const std::string& path, const std::string& text) { return digestOf(text) + "  " + path; }
 std::string textOf(const Manifest& manifest) { return fmt::format("{}\n", fmt::join(manifest, "\n")); }

@@ -3,8 +3,6 @@
 
 #include <sstream>
 
-#include "ir/passes/fold.h"
-#include "ir/passes/markers.h"
 #include "tools/commands.h"
 #include "tools/layers.h"
 #include "tools/output_file.h"
@@ -33,6 +31,7 @@ class Pictured {
     }
   }
 
+  bool mayUseY() const { return !function_ || function_->mayUseY(); }
   WorldShape shape() const { return function_ ? function_->world().shape : world_->world->facts().shape; }
   int32_t seaLevel() const { return function_ ? function_->world().seaLevel : world_->world->facts().seaLevel; }
   HeatRange rangeIn(const Box& box) { return HeatRange::fitting(function_.value().samplers().local(), box); }
@@ -53,19 +52,6 @@ class Pictured {
   std::optional<Session> function_;
   std::optional<WorldSession> world_;
 };
-
-/// A function that ignores y fills its columns or leaves them empty, so it has no heights to show.
-Layer usualLayer(const CommonOptions& common, const RenderOptions& options) {
-  if (options.range || (common.function && (options.y || options.slice))) return Layer::Function;
-  if (!common.function || options.has16Bits || std::ranges::any_of(common.sources.paths, frontend::isCompiledLibrary))
-    return Layer::Height;
-  const std::unique_ptr<frontend::Workspace> workspace = openWorkspace(common.sources);
-  const ir::Graph function = ir::fold(ir::resolveMarkers(
-      workspace->lower(workspace->world(common.world), common.function, {frontend::View::Point}).graph));
-  if ((function[function.results[0]].axes & ir::kAxisY) == 0) return Layer::Function;
-  fmt::print(stderr, "tuff: note: showing where {} is above 0; for a heat map, add --y or --slice\n", *common.function);
-  return Layer::Height;
-}
 
 /// The blocks that a picture shows.
 Box boxOfPicture(const RenderOptions& options, const Pictured& pictured) {
@@ -100,18 +86,32 @@ void renderCommand(const CommonOptions& common, const RenderOptions& given) {
     throw UsageError("the name after -o must end in .png, or for raw heights in .raw or .r16");
   options.has16Bits |= isRaw;
   const Stopwatch stopwatch;
-  const Layer layer = options.layer ? *options.layer : usualLayer(common, options);
+  Layer layer = options.layer.value_or(
+      options.range || (common.function && (options.y || options.slice)) ? Layer::Function : Layer::Height);
   if (options.y && layer == Layer::Height) throw UsageError("--y is for --layer terrain, biomes or function");
   if (options.range && layer != Layer::Function) throw UsageError("--range is for --layer function");
   if (options.has16Bits && (layer != Layer::Height || options.slice || options.other))
     throw UsageError("16 bits are for a map of heights, without --slice or --diff");
 
-  Pictured pictured(common, layer);
-  const Box box = boxOfPicture(options, pictured);
+  auto pictured = std::make_unique<Pictured>(common, layer);
+  // A function that ignores y fills its columns or leaves them empty, so it has no heights to show.
+  if (layer == Layer::Height && !pictured->mayUseY() && options.has16Bits)
+    throw frontend::InputError({}, "the function ignores y, so it has no heights",
+                               "subtract df.y from it, or write its values with 'tuff generate'");
+  if (layer == Layer::Height && !pictured->mayUseY() && !options.layer) {
+    layer = Layer::Function;
+    pictured = std::make_unique<Pictured>(common, layer);
+  } else if (layer == Layer::Height && common.function && !options.layer && !options.has16Bits) {
+    fmt::print(stderr, "tuff: note: showing where {} is above 0; for a heat map, add --y or --slice\n",
+               *common.function);
+  }
+  const Box box = boxOfPicture(options, *pictured);
+  if (options.slice && layer != Layer::Function)
+    RowChoice{{{box.y.origin, box.y[box.y.size - 1]}}}.within({pictured->shape().minY, pictured->shape().height});
   const HeatRange range = options.range              ? *options.range
-                          : layer == Layer::Function ? pictured.rangeIn(box)
+                          : layer == Layer::Function ? pictured->rangeIn(box)
                                                      : HeatRange();
-  MapSource source = pictured.source(options, range);
+  MapSource source = pictured->source(options, range);
   std::optional<Pictured> other;
   if (options.other) {
     CommonOptions changed = common;
@@ -121,7 +121,7 @@ void renderCommand(const CommonOptions& common, const RenderOptions& given) {
   }
 
   if (options.has16Bits) {
-    fmt::print(stderr, "{}", writeHeightLevels(output, !isRaw, box, source, pictured.shape()));
+    fmt::print(stderr, "{}", writeHeightLevels(output, !isRaw, box, source, pictured->shape()));
   } else if (options.slice && options.slice->axis != 'y') {
     writeSection(output, box, source);
   } else {

@@ -11,6 +11,7 @@
 #include "runtime/sampler.h"
 #include "tools/colours.h"
 #include "tools/counting.h"
+#include "tools/npy.h"
 #include "tools/output_file.h"
 #include "tools/png_writer.h"
 
@@ -70,18 +71,8 @@ std::vector<size_t> SampleArray::histogram(size_t bins, double least, double gre
 }
 
 void SampleArray::saveNpy(const std::filesystem::path& path) const {
-  static_assert(std::endian::native == std::endian::little);
-  constexpr std::string_view kMagic("\x93NUMPY\x01\x00", 8);
-  std::string header = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({},), }}",
-                                   std::array{"<f8", "<i4", "<u2", "|b1"}[data.index()], fmt::join(shape, ", "));
-  // The data starts at a multiple of 64 bytes, after the magic, the header's length and its closing newline.
-  header.append(63 - (kMagic.size() + 2 + header.size()) % 64, ' ').push_back('\n');
-  const auto length = static_cast<uint16_t>(header.size());
-
   OutputFile file(path);
-  file.write(kMagic.data(), kMagic.size());
-  file.write(&length, sizeof length);
-  file.write(header.data(), header.size());
+  file.stream() << npyHeader(std::array{"<f8", "<i4", "<u2", "|b1"}[data.index()], shape);
   if (std::holds_alternative<Bits>(data)) {
     std::vector<uint8_t> column(shape.back());
     for (size_t first = 0, total = size(); first < total; first += column.size()) {

@@ -118,12 +118,19 @@ int describe(lua_State* lua) {
 }  // namespace
 
 ScriptHost::ScriptHost(const CommonOptions& options, const std::filesystem::path& moduleFolder)
-    : options_(options), workspace_(options.sources), script_(workspace_.startScript(moduleFolder)) {
+    : options_(options),
+      searchedSeed_(parseSeed(options.seed)),
+      workspace_(options.sources),
+      script_(workspace_.startScript(moduleFolder)) {
   frontend::LuaState& state = script_.state();
   state.pushModule("tuff.native");
   lua_newtable(state.get());
   pushText(state.get(), options.seed);
   lua_setfield(state.get(), -2, "seed");
+  state.addFunction("reach_seed", [this](lua_State* lua) {
+    searchedSeed_ = luaL_checkinteger(lua, 1);
+    return 0;
+  });
   addTerrains();
   addWorlds();
   addArrays();
@@ -131,6 +138,16 @@ ScriptHost::ScriptHost(const CommonOptions& options, const std::filesystem::path
   lua_setfield(state.get(), -2, "host");
   state.pushModule("tuff.host_setup");
   lua_settop(state.get(), 0);
+}
+
+void ScriptHost::run(std::string_view text, const std::string& name, const std::vector<std::string>& arguments) {
+  lua_State* lua = script_.state().get();
+  frontend::pushList(lua, arguments);
+  lua_setglobal(lua, "arg");
+  if (lua_checkstack(lua, static_cast<int>(arguments.size()) + LUA_MINSTACK) == 0)
+    throw UsageError("too many arguments");
+  for (const std::string& argument : arguments) pushText(lua, argument);
+  script_.run(text, name, static_cast<int>(arguments.size()));
 }
 
 /// Takes the id of a world or nil; a function, the name of one or nil; and the name of a view.
@@ -155,7 +172,8 @@ int ScriptHost::makeTerrain(lua_State* lua) {
     };
   }
   printWarnings(lowered.warnings);
-  return pushObject<Terrain>(lua, options_, std::move(world), std::move(lowered.graph), std::move(lowerVolume), poll());
+  return pushObject<Terrain>(lua, options_, std::move(world), std::move(lowered.graph), std::move(lowerVolume), poll(),
+                             searchedSeed_);
 }
 
 std::function<void()> ScriptHost::poll() const {
@@ -177,9 +195,8 @@ void ScriptHost::addWorlds() {
     if (!lua_isnil(lua, 1)) options.world = {std::string(checkText(lua, 1))};
     if (!lua_isnil(lua, 1)) options.function = "final_density";
     pushObject<ScriptedWorld>(lua, workspace_, options, checkText(lua, 2) == "noise" ? Reach::Noise : Reach::Surface,
-                              poll());
-    ScriptedWorld& world = self<ScriptedWorld>(lua, -1);
-    world.reseed(0);
+                              poll(), searchedSeed_);
+    const ScriptedWorld& world = self<ScriptedWorld>(lua, -1);
     std::vector<std::string> blocks;
     for (const BlockState& block : world.recipe().blocks) blocks.push_back(block.describe());
     frontend::pushList(lua, blocks);
@@ -189,7 +206,7 @@ void ScriptHost::addWorlds() {
     return 5;
   });
   state.addFunction("reseed_world", [](lua_State* lua) {
-    self<ScriptedWorld>(lua).reseed(parseSeed(checkText(lua, 2)));
+    self<ScriptedWorld>(lua).seed.set(parseSeed(checkText(lua, 2)));
     return 0;
   });
   state.addFunction("chunks", [](lua_State* lua) {
@@ -213,7 +230,7 @@ void ScriptHost::addTerrains() {
   state.addFunction("terrain", [this](lua_State* lua) { return makeTerrain(lua); });
   state.addFunction("describe", describe);
   state.addFunction("reseed", [](lua_State* lua) {
-    self<Terrain>(lua).reseed(parseSeed(checkText(lua, 2)));
+    self<Terrain>(lua).seed.set(parseSeed(checkText(lua, 2)));
     return 0;
   });
   state.addFunction("points",

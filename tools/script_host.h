@@ -7,13 +7,18 @@
 
 namespace tuff::tools {
 
-/// The sources, and an interpreter over them that can also compile, sample and write files, as `run` and `repl` need.
+/// The sources, and an interpreter over them that can also compile, sample and write files, as `run`, `repl`
+/// and `search` need.
 class ScriptHost {
  public:
   /// `options` must outlive it.
   ScriptHost(const CommonOptions& options, const std::filesystem::path& moduleFolder);
 
   frontend::Script& script() { return script_; }
+  const frontend::Game& game() const { return workspace_.game(); }
+  int64_t searchedSeed() const { return searchedSeed_; }
+  /// Leaves the script's result on the stack.
+  void run(std::string_view text, const std::string& name, const std::vector<std::string>& arguments);
 
  private:
   void addTerrains();
@@ -28,6 +33,7 @@ class ScriptHost {
   std::filesystem::path checkPath(lua_State* lua, int index, std::string_view extension = "") const;
 
   const CommonOptions& options_;
+  int64_t searchedSeed_;
   frontend::Workspace workspace_;
   frontend::Script& script_;
 };

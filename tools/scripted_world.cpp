@@ -19,10 +19,10 @@ void unpack(const Chunk& chunk, const Box& box, std::span<uint16_t> out) {
 
 }  // namespace
 
-void ScriptedWorld::reseed(int64_t seed) {
-  seed_ = seed;
-  generators_.emplace(engine_, seed);
-  finders_.emplace(engine_, seed);
+void ScriptedWorld::followSeed() {
+  if (!seed.update()) return;
+  generators_.emplace(engine_, seed.value());
+  finders_.emplace(engine_, seed.value());
 }
 
 void ScriptedWorld::chunks(int32_t chunkX, int32_t chunkZ, int32_t side, SampleArray& array) {
@@ -32,6 +32,7 @@ void ScriptedWorld::chunks(int32_t chunkX, int32_t chunkZ, int32_t side, SampleA
   Box box = shape.chunks(chunkX, chunkZ, side, side);
   box.y.size = shape.height;
   SampleArray::Ids out = array.takeMemory<uint16_t>(box.columns(), box.y.size);
+  followSeed();
   engine_.prepareForChunks(/*includesRules=*/false);
   constexpr int32_t kTogether = Generator::kUsualSide;
   const int32_t across = (side + kTogether - 1) / kTogether;
@@ -52,6 +53,7 @@ SampleArray ScriptedWorld::biomes(std::span<const Position> blocks) {
   if (std::ranges::any_of(blocks,
                           [](Position at) { return std::max(std::abs(at.x), std::abs(at.z)) > kFurthestBlock; }))
     throw InputError({}, fmt::format("no coordinate may be beyond {}", kFurthestBlock));
+  followSeed();
   constexpr size_t kTogether = 4096;
   SampleArray::Ids out(blocks.size());
   tbb::parallel_for(size_t{0}, blocks.size(), kTogether, [&](size_t first) {
@@ -65,8 +67,8 @@ SampleArray ScriptedWorld::biomes(std::span<const Position> blocks) {
 
 std::string ScriptedWorld::render(const RenderOptions& options) const {
   if (options.layer == Layer::Biomes && !recipe().biomes) throw InputError({}, "the noise stage has no biomes");
-  const MapSource source = options.layer == Layer::Biomes ? biomeLayer(engine_, seed_, !options.y)
-                                                          : terrainLayer(engine_, seed_, options.y, poll_);
+  const MapSource source = options.layer == Layer::Biomes ? biomeLayer(engine_, seed.value(), !options.y)
+                                                          : terrainLayer(engine_, seed.value(), options.y, poll_);
   writeMap(options.output, options.area.pixels(options.y.value_or(0)), source, poll_);
   return source.legend ? source.legend() : "";
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "ir/walk.h"
 #include "runtime/seed.h"
 #include "tools/library_world.h"
 #include "tools/project_files.h"
@@ -38,6 +39,7 @@ void printWarnings(std::span<const frontend::Diagnostic> warnings) {
 }
 
 std::optional<jit::KernelCache> cacheOf(const CommonOptions& options) {
+  if (options.sharedCache) return options.sharedCache;
   return options.useCache ? jit::KernelCache::ofUser() : std::nullopt;
 }
 
@@ -53,6 +55,17 @@ EngineOptions engineOptions(const CommonOptions& options, Goal goal) {
   return engine;
 }
 
+bool usesY(const ir::Graph& function) {
+  // What is interpolated always has that axis, whatever its argument.
+  return std::ranges::any_of(ir::postorder(function.results,
+                                           [&](ir::Id id) {
+                                             return (function[id].axes & ir::kAxisY) != 0
+                                                        ? std::span(function[id].operands)
+                                                        : std::span<const ir::Id>();
+                                           }),
+                             [&](ir::Id id) { return function[id].op == ir::Op::Y; });
+}
+
 ir::Graph lowerSelected(frontend::Workspace& workspace, const frontend::World& world, const CommonOptions& options,
                         frontend::View view) {
   frontend::LoweredFunction lowered = workspace.lower(world, options.function, {view});
@@ -64,6 +77,7 @@ Session::Session(const CommonOptions& options, Query query) : library_(openIfLib
   const int64_t seed = parseSeed(options.seed);
   if (library_) {
     const WorldFacts& facts = library_->facts();
+    game_ = facts.game;
     world_ = {.shape = facts.shape,
               .seaLevel = facts.seaLevel,
               .defaultBlock = facts.blocks[facts.stone].name,
@@ -74,8 +88,10 @@ Session::Session(const CommonOptions& options, Query query) : library_(openIfLib
   const std::unique_ptr<frontend::Workspace> workspace = openWorkspace(options.sources);
   world_ = workspace->world(options.world);
   const frontend::View view = query == Query::Points ? frontend::View::Point : frontend::View::Chunk;
-  samplers_.emplace(
-      engine_.emplace(lowerSelected(*workspace, world_, options, view), engineOptions(options, goalOf(query))), seed);
+  ir::Graph function = lowerSelected(*workspace, world_, options, view);
+  game_ = workspace->game().name;
+  mayUseY_ = usesY(function);
+  samplers_.emplace(engine_.emplace(std::move(function), engineOptions(options, goalOf(query))), seed);
   // These point into the workspace.
   world_.settings = world_.dimension = std::nullopt;
 }

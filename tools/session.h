@@ -27,6 +27,8 @@ struct CommonOptions {
   std::string cpu;
   bool optimise = true;
   bool useCache = true;
+  /// Takes the place of the user's cache.
+  std::optional<jit::KernelCache> sharedCache;
 };
 
 /// Without sources or a game it loads the built-in desert.
@@ -35,6 +37,8 @@ void printWarnings(std::span<const frontend::Diagnostic> warnings);
 std::optional<jit::KernelCache> cacheOf(const CommonOptions& options);
 EngineOptions engineOptions(const CommonOptions& options, Goal goal);
 
+/// Whether a function may depend on y, once its markers have acted.
+bool usesY(const ir::Graph& function);
 /// The function that the options select. Prints its warnings.
 ir::Graph lowerSelected(frontend::Workspace& workspace, const frontend::World& world, const CommonOptions& options,
                         frontend::View view);
@@ -72,11 +76,16 @@ class Session {
   Session(const CommonOptions& options, Query query);
 
   const frontend::World& world() const { return world_; }
+  const std::string& game() const { return game_; }
+  /// False only if the function is known to ignore y.
+  bool mayUseY() const { return mayUseY_; }
   bool cameFromCache() const { return !engine_ || engine_->cameFromCache(); }
   ThreadSamplers& samplers() { return *samplers_; }
 
  private:
   frontend::World world_;
+  std::string game_;
+  bool mayUseY_ = true;
   std::optional<Engine> engine_;
   std::unique_ptr<WorldSource> library_;
   std::optional<ThreadSamplers> samplers_;

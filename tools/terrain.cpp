@@ -7,13 +7,12 @@
 #include <algorithm>
 
 #include "tools/layers.h"
+#include "tools/survey.h"
 
 namespace tuff::tools {
 namespace {
 
 constexpr size_t kPointsTogether = 1024;
-/// A thread takes a square of this many columns each way, which is a tile of the usual cells.
-constexpr int32_t kSquare = 64;
 
 std::vector<size_t> shapeOf(std::initializer_list<Extent> extents) {
   std::vector<size_t> shape;
@@ -24,8 +23,9 @@ std::vector<size_t> shapeOf(std::initializer_list<Extent> extents) {
 }  // namespace
 
 Terrain::Terrain(const CommonOptions& options, frontend::World world, ir::Graph function, VolumeLowerer lowerVolume,
-                 std::function<void()> poll)
-    : options_(options),
+                 std::function<void()> poll, const int64_t& usualSeed)
+    : seed(usualSeed),
+      options_(options),
       world_(std::move(world)),
       function_(std::move(function)),
       lowerVolume_(std::move(lowerVolume)),
@@ -34,14 +34,10 @@ Terrain::Terrain(const CommonOptions& options, frontend::World world, ir::Graph 
   world_.settings.reset();
 }
 
-void Terrain::reseed(int64_t seed) {
-  seed_ = seed;
-  samplers_.clear();
-}
-
 ThreadSamplers& Terrain::samplersFor(Goal goal) {
+  if (seed.update()) samplers_.clear();
   if (!engines_.contains(goal)) engines_.try_emplace(goal, function_, engineOptions(options_, goal));
-  return samplers_.try_emplace(goal, engines_.at(goal), seed_).first->second;
+  return samplers_.try_emplace(goal, engines_.at(goal), seed.value()).first->second;
 }
 
 SampleArray Terrain::points(std::span<const Position> positions) {
@@ -64,30 +60,15 @@ void Terrain::sampleBox(Goal goal, const Box& box, size_t perColumn, void (Sampl
   }
   if (box.y.size > 1'000'000)
     throw frontend::InputError({}, "the array would be over a million blocks high", "sample it in pieces");
+  if (seed.update()) samplers_.clear();
   std::optional<Engine> volumeEngine;
   std::optional<ThreadSamplers> volumeSamplers;
   ThreadSamplers& samplers =
       lowerVolume_
-          ? volumeSamplers.emplace(volumeEngine.emplace(lowerVolume_(box), engineOptions(options_, goal)), seed_)
+          ? volumeSamplers.emplace(volumeEngine.emplace(lowerVolume_(box), engineOptions(options_, goal)), seed.value())
           : samplersFor(goal);
   LargeVector<T> out = array.takeMemory<T>(box.columns(), perColumn);
-  tbb::enumerable_thread_specific<std::vector<T>> pieces;
-  // A map is quickest in whole lines, which need no copying.
-  const int32_t width = goal == Goal::Values && box.y.size == 1 ? kSquare * kSquare : kSquare;
-  const int64_t across = (box.x.size + width - 1) / width;
-  tbb::parallel_for(int64_t{0}, across * ((box.z.size + kSquare - 1) / kSquare), [&](int64_t square) {
-    poll_();
-    const auto x = static_cast<int32_t>(square % across * width);
-    const auto z = static_cast<int32_t>(square / across * kSquare);
-    const Box part{box.x.slice(x, width), box.y, box.z.slice(z, kSquare)};
-    const auto destination = [&](size_t line) { return &out[((z + line) * box.x.size + x) * perColumn]; };
-    if (across == 1) return (samplers.local().*sample)(part, {destination(0), part.columns() * perColumn});
-    std::vector<T>& piece = pieces.local();
-    piece.resize(part.columns() * perColumn);
-    (samplers.local().*sample)(part, piece);
-    const size_t length = part.x.size * perColumn;
-    for (int32_t line = 0; line < part.z.size; ++line) std::copy_n(&piece[line * length], length, destination(line));
-  });
+  sampleInPieces(samplers, sample, box, perColumn, out.data(), poll_);
   array.data = std::move(out);
 }
 

@@ -5,6 +5,7 @@
 
 #include "tools/commands.h"
 #include "tools/sample_array.h"
+#include "tools/script_seed.h"
 
 namespace tuff::tools {
 
@@ -16,9 +17,10 @@ class Terrain {
   /// With `lowerVolume`, each box is a function of its own. `poll` is called from any thread between pieces of work,
   /// and may throw to stop it.
   Terrain(const CommonOptions& options, frontend::World world, ir::Graph function, VolumeLowerer lowerVolume,
-          std::function<void()> poll);
+          std::function<void()> poll, const int64_t& usualSeed);
 
-  void reseed(int64_t seed);
+  ScriptSeed seed;
+
   SampleArray points(std::span<const Position> positions);
   /// Each of these replaces the array, in the memory that it has if that fits.
   void values(const Box& box, SampleArray& array);
@@ -40,7 +42,7 @@ class Terrain {
   ir::Graph function_;
   VolumeLowerer lowerVolume_;
   std::function<void()> poll_;
-  int64_t seed_ = 0;
+
   std::map<Goal, Engine> engines_;
   std::map<Goal, ThreadSamplers> samplers_;
 };

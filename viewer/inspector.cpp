@@ -15,10 +15,11 @@ using frontend::FunctionType;
 using frontend::SourceId;
 using frontend::SourceNode;
 
-Inspector::Inspector(frontend::Workspace& workspace, const frontend::World& world, SourceId shown)
+Inspector::Inspector(frontend::Workspace& workspace, const frontend::World& world, SourceId shown,
+                     const std::string& shownName)
     : workspace_(workspace), world_(world) {
   std::map<std::string, SourceId> fields = explain::soundFields(workspace, world);
-  fields["final_density"] = shown;
+  fields[shownName] = shown;
   std::vector<SourceId> roots;
   for (const auto& [name, field] : fields) roots.push_back(field);
   graph_ = workspace.gather(roots);
@@ -26,12 +27,17 @@ Inspector::Inspector(frontend::Workspace& workspace, const frontend::World& worl
     const SourceId root = graph_.roots[number++];
     if (field == shown || graph_.nodes[root].type != FunctionType::Constant) named_.emplace_back(name, root);
   }
+  // What a function of the library is made of has the line that called it, but is not the author's.
+  std::vector<std::set<int>> callsAbove(graph_.nodes.size());
   std::map<std::string, SourceId> others;
-  for (SourceId id = 0; id < graph_.nodes.size(); ++id) {
+  for (auto id = static_cast<SourceId>(graph_.nodes.size()); id-- > 0;) {
     const SourceNode& node = graph_.nodes[id];
+    const bool isInner = node.type == FunctionType::Library && !callsAbove[id].insert(node.location.line).second;
+    for (SourceId operand : node.operands) callsAbove[operand].insert(callsAbove[id].begin(), callsAbove[id].end());
+    callsAbove[id].clear();
     const bool isOfScript = node.location.line > 0 && node.location.path.empty() && !node.location.text;
     if (node.type == FunctionType::Reference) others[node.name] = id;
-    if (isOfScript && (namesNoise(node) || node.type == FunctionType::Library))
+    if (isOfScript && !isInner && (namesNoise(node) || node.type == FunctionType::Library))
       others[fmt::format("{} ({}:{})", node.name, std::filesystem::path(*node.location.file).filename().string(),
                          node.location.line)] = id;
   }

@@ -9,7 +9,8 @@ namespace tuff::viewer {
 class Inspector {
  public:
   /// The first two must outlive it. `shown` is the density. Throws `InputError`, as does all that lowers.
-  Inspector(frontend::Workspace& workspace, const frontend::World& world, frontend::SourceId shown);
+  Inspector(frontend::Workspace& workspace, const frontend::World& world, frontend::SourceId shown,
+            const std::string& shownName);
 
   std::vector<std::string> names() const;
   ir::Graph lower(const std::string& name) const;

@@ -6,6 +6,8 @@
 #include <charconv>
 #include <sstream>
 
+#include <tbb/task_arena.h>
+#include <future>
 #include "runtime/seed.h"
 #include "tools/heat_map.h"
 #include "tools/layers.h"
@@ -57,8 +59,10 @@ class Asked {
     }
     if (name == "biomes") return {isUpright || has("y") ? Kind::BiomesAtY : Kind::Biomes, seed()};
     if (isUpright) return {Kind::Blocks, seed()};
-    if (name == "terrain") return {Kind::Terrain, seed(), has("y") ? std::optional(number("y")) : std::nullopt};
-    if (name == "overview" || name == "height") return {name == "height" ? Kind::Height : Kind::Overview, seed()};
+    if (name == "terrain" || name == "overview")
+      return {name == "terrain" ? Kind::Terrain : Kind::Overview, seed(),
+              has("y") ? std::optional(number("y")) : std::nullopt};
+    if (name == "height") return {Kind::Height, seed()};
     throw tools::UsageError("there is no such layer");
   }
 
@@ -70,6 +74,15 @@ void answer(Response& response, const Report& report) {
   answerWithText(response, explain::textOf(report), "application/json");
 }
 
+/// Each thread that draws keeps megabytes of working memory, and there are far more connections than cores.
+void onPainter(const std::function<void()>& work) {
+  static auto& painters = *new httplib::ThreadPool(std::min(4, tbb::this_task_arena::max_concurrency()));
+  const auto task = std::make_shared<std::packaged_task<void()>>(work);
+  std::future<void> done = task->get_future();
+  painters.enqueue([task] { (*task)(); });
+  done.get();
+}
+
 /// Draws while the answer is being sent, since only then can it be told that the browser has stopped waiting.
 void answerWithPicture(Response& response,
                        std::function<void(const tools::PngWriter::Sink&, const tools::Poll&)> draw) {
@@ -77,10 +90,12 @@ void answerWithPicture(Response& response,
   response.set_chunked_content_provider("image/png", [draw = std::move(draw)](size_t, httplib::DataSink& sink) {
     try {
       std::string bytes;
-      draw([&](std::string_view more) { bytes += more; },
-           [&] {
-             if (!sink.is_writable()) throw Abandoned();
-           });
+      onPainter([&] {
+        draw([&](std::string_view more) { bytes += more; },
+             [&] {
+               if (!sink.is_writable()) throw Abandoned();
+             });
+      });
       sink.write(bytes.data(), bytes.size());
       sink.done();
       return true;

@@ -26,13 +26,16 @@ Scene::Scene(const tools::CommonOptions& options)
       workspace_(tools::openWorkspace(options.sources)),
       world_(workspace_->world(options.world)),
       engine_(tools::compileWorld(*workspace_, options, Reach::Surface)),
-      inspector_(*workspace_, world_, workspace_->select(world_, options.function)),
+      inspector_(*workspace_, world_, workspace_->select(world_, options.function),
+                 options.function.value_or("final_density")),
       summary_{{"id", world_.id},
                {"game", workspace_->game().name},
                {"minY", world_.shape.minY},
                {"height", world_.shape.height},
                {"seaLevel", world_.seaLevel},
                {"worlds", worldsIn(workspace_->resources())},
+               {"shown", options.function.value_or("final_density")},
+               {"isFlat", !tools::usesY(inspector_.lower(options.function.value_or("final_density")))},
                {"functions", inspector_.names()}} {}
 
 std::shared_ptr<const Engine> Scene::function(const std::string& name) {
@@ -57,7 +60,7 @@ tools::MapSource Scene::makeSource(const LayerChoice& choice, Layer& layer) {
   const int64_t seed = choice.seed;
   switch (choice.kind) {
     case Terrain: return tools::terrainLayer(engine_, seed, choice.ceiling);
-    case Overview: return tools::overviewLayer(engine_, seed);
+    case Overview: return tools::overviewLayer(engine_, seed, choice.ceiling);
     case Blocks: return tools::blockLayer(engine_, seed);
     case Height:
       return tools::heightLayer(

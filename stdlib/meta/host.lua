@@ -2,7 +2,9 @@
 -- What `tuff run` and `tuff repl` add, as `native.host`. tools/script_host.cpp defines it.
 
 ---@class tuff.Host
----@field seed string
+---@field seed string|integer
+---@field is_searching? boolean
+---@field reach_seed fun(seed: integer)
 ---@field terrain fun(world: string?, f: tuff.Function|string?, view: string): userdata
 ---@field describe fun(terrain: userdata): number, number, number, number, number
 ---@field reseed fun(terrain: userdata, seed: string)

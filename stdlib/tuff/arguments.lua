@@ -101,6 +101,18 @@ function arguments.host()
   return native.host or arguments.fail("a source only builds a graph; to sample and write files, use 'tuff run'")
 end
 
+---Gives a terrain or a generator its seed, or the command's. In a search it otherwise has whichever is being tried.
+---@generic T
+---@param sampled T
+---@param seed? integer|string
+---@return T
+function arguments.seeded(sampled, seed)
+  if not seed and arguments.host().is_searching then
+    return sampled
+  end
+  return (sampled --[[@as tuff.Terrain]]):reseed(seed or arguments.host().seed)
+end
+
 ---Makes a table's functions report errors at the author's line, even when they are called with `return`.
 ---@param members table
 function arguments.frame_functions(members)

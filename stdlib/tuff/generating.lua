@@ -86,5 +86,5 @@ function df.generator(world, options)
   end
   local handle, palette, biome_names, min_y, height = host().world(arguments.world_id(world), stage)
   local generator = { handle = handle, palette = palette, biome_names = biome_names, min_y = min_y, height = height }
-  return setmetatable(generator, { __index = Generator, __name = "generator" }):reseed(options.seed or host().seed)
+  return arguments.seeded(setmetatable(generator, { __index = Generator, __name = "generator" }), options.seed)
 end

@@ -122,6 +122,7 @@ function options.check(what, name, value, option)
   end
   if not option.accepts(value) then
     local found = (type(value) == "table" or type(value) == "userdata") and "a " .. type(value) or tostring(value)
+    found = type(value) == "table" and ("a table that lists %d"):format(arguments.length(value)) or found
     arguments.fail("%s: %s must be %s, and is %s", what, name, option.wanted, found)
   end
   return value

@@ -151,7 +151,7 @@ function df.compile(what, options)
   terrain.axes = ("xyz"):gsub("().", function(place)
     return math.floor(axes) & (1 << place - 1) == 0 and "" or nil
   end)
-  return setmetatable(terrain, { __index = Terrain, __name = "terrain" }):reseed(options.seed or host().seed)
+  return arguments.seeded(setmetatable(terrain, { __index = Terrain, __name = "terrain" }), options.seed)
 end
 
 ---The contents of a file in the working folder.

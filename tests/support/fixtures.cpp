@@ -139,6 +139,15 @@ Outcome run(const std::vector<std::string>& command, const std::string& input, c
           frontend::readFile(streams[2])};
 }
 
+FileSet filesIn(const fs::path& folder) {
+  FileSet files;
+  std::error_code absent;
+  for (const fs::path& path : fs::recursive_directory_iterator(folder, absent)) {
+    if (is_regular_file(path)) files[relative(path, folder)] = frontend::readFile(path);
+  }
+  return files;
+}
+
 Outcome runTuff(std::vector<std::string> arguments, const std::string& input, const fs::path& cache) {
   arguments.insert(arguments.begin(), TUFF_PROGRAM);
   return run(arguments, input, cache);

@@ -106,6 +106,8 @@ struct Outcome {
 Outcome run(const std::vector<std::string>& command, const std::string& input = "", const fs::path& cache = {});
 /// Its standard output. The test fails if it does.
 std::string outputOf(const std::vector<std::string>& command);
+/// Each file below a folder, by its path there.
+FileSet filesIn(const fs::path& folder);
 Outcome runTuff(std::vector<std::string> arguments, const std::string& input = "", const fs::path& cache = {});
 
 }  // namespace tuff::test

@@ -41,7 +41,7 @@ function showError(message) {
 }
 
 const tiles = new Tiles((left) => {
-  status.textContent = left > 0 ? `Drawing ${left} tile${left > 1 ? "s" : ""}…` : `Game ${scene?.game ?? ""}`;
+  if (scene) status.textContent = left > 0 ? `Drawing ${left} tile${left > 1 ? "s" : ""}…` : `Game ${scene.game}`;
 });
 
 const updateLegend = latestOnly(async (signal) => {
@@ -225,6 +225,7 @@ function change(changes) {
 
 /** @param {import("./server.js").Scene} loaded */
 function showScene(loaded) {
+  const isFirst = !scene;
   scene = loaded;
   document.title = `${withoutGame(loaded.id) || "A function"} · Tuff`;
   const groups = ["dimension", "settings"].map((kind) => {
@@ -240,7 +241,15 @@ function showScene(loaded) {
     ...groups.filter((group) => group.hasChildNodes()),
   );
   functionPicker.replaceChildren(...loaded.functions.map((name) => new Option(withoutGame(name), name)));
-  if (!loaded.functions.includes(view.function)) view = { ...view, function: "final_density" };
+  // An edit may have moved the line that a script's noise is known by.
+  const withoutLine = (/** @type {string} */ name) => name.replace(/:\d+\)$/, "");
+  const moved = loaded.functions.find((name) => withoutLine(name) === withoutLine(view.function));
+  if (isFirst && !location.hash.includes("layer=") && (loaded.isFlat || loaded.shown !== "final_density")) {
+    view = { ...view, layer: "function", function: loaded.shown };
+  } else if (!loaded.functions.includes(view.function)) {
+    view = { ...view, function: moved ?? loaded.shown };
+  }
+  storeView(view);
   showControls();
   redraw();
   updatePanel();
@@ -253,6 +262,8 @@ const followSources = latestOnly(async (signal) => {
       const state = await askJson("state", { world: view.world, after }, signal);
       [usualSeed, sourceError] = [state.seed, state.error];
       if (state.revision !== after) showError("");
+      if (!scene && view.world)
+        worldPicker.replaceChildren(new Option("The default", ""), new Option(view.world, view.world, true, true));
       if (state.scene && state.loadedAt !== shown) showScene(state.scene);
       [after, shown] = [state.revision, state.loadedAt];
     } catch {

@@ -9,6 +9,8 @@
  * @property {number} minY
  * @property {number} height
  * @property {number} seaLevel
+ * @property {string} shown The function that the command chose.
+ * @property {boolean} isFlat Whether that ignores y.
  * @property {string[]} worlds
  * @property {string[]} functions
  */

@@ -69,18 +69,19 @@ return function(id, given)
     end
   end
 
-  local function roughened(term, lowest, highest)
+  local function roughened(member, term, lowest, highest)
     local wander = { frequency = 2 / spec.size, octaves = 5, amplitude = spec.roughness * spec.size }
-    return terms.of(noise.warp(term:finish(WHAT), id .. "/borders", wander), "f32"):finish(WHAT, lowest, highest)
+    local warped = noise.warp(term:finish(WHAT), id .. "/borders", wander)
+    return terms.of(warped, "f32"):finish(WHAT .. "." .. member, lowest, highest)
   end
   local regions, own_kind = { weights = {} }, terms.of(#kinds, "f32")
   -- The nearest point alone weighs 1. Saying so proves that the quotients are numbers.
   local total = running[#kinds]:max(1)
   for kind, member in ipairs(kinds) do
-    regions.weights[kind] = roughened((running[kind] - running[kind - 1]) / total, 0, 1)
+    regions.weights[kind] = roughened(("weights[%d]"):format(kind), (running[kind] - running[kind - 1]) / total, 0, 1)
     regions.value = regions.value and regions.value + regions.weights[kind] * member or regions.weights[kind] * member
     own_kind = own_kind - own_chance:below(limits[kind - 1] or 0):choose(terms.of(1, "f32"), 0)
   end
-  regions.kind = roughened(own_kind, 1, #kinds)
+  regions.kind = roughened("kind", own_kind, 1, #kinds)
   return regions
 end

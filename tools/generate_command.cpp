@@ -1,0 +1,100 @@
+#include <fmt/format.h>
+#include "runtime/seed.h"
+#include "tools/crew.h"
+#include "tools/digest.h"
+#include "tools/progress.h"
+#include "tools/schematic.h"
+#include "tools/tile_folder.h"
+
+namespace tuff::tools {
+namespace {
+
+constexpr double kMaxTiles = 1e8;
+
+/// A power of two, so that tiles hold whole chunks.
+int32_t tileSideOf(const GenerateOptions& options, const TileLayer& layer, const Box& area) {
+  const auto bytesOf = [&](double side) { return side * side * static_cast<double>(layer.columnBytes()); };
+  int32_t side = options.tile > 0 ? options.tile : 512;
+  while (options.tile == 0 && side > kChunkWidth && bytesOf(side) > 0x1p25) side /= 2;
+  if (bytesOf(side) > 0x1p30) throw UsageError("a tile would be over 1 GB; lower --tile, or give --y fewer rows");
+  if (std::ceil(1.0 * area.x.size / side) * std::ceil(1.0 * area.z.size / side) > kMaxTiles)
+    throw UsageError("the area would have over 100 million tiles; raise --tile or --scale");
+  return side;
+}
+
+void generateSchematic(const CommonOptions& common, GenerateOptions options) {
+  if (options.layer.value_or(GenerateOptions::Layer::Blocks) != GenerateOptions::Layer::Blocks ||
+      options.area.scale != 1 || options.tile != 0)
+    throw UsageError("a schematic holds every block, so it takes no other --layer, --scale or --tile");
+  options.layer = GenerateOptions::Layer::Blocks;
+  const Box area = options.area.pixels();
+  const TileLayer blocks = openTileLayer(common, options);
+  writeSchematic(options.output, blocks, area);
+  fmt::print(stderr, "wrote {}: {} by {} by {} blocks from {},{},{}\n", options.output.string(), area.x.size,
+             blocks.rows.value().size, area.z.size, area.x.origin, blocks.rows.value().origin, area.z.origin);
+}
+
+}  // namespace
+
+void generateCommand(const CommonOptions& given, const GenerateOptions& options) {
+  if (frontend::extensionOf(options.output) == ".schem") return generateSchematic(given, options);
+  Crew crew;
+  const Box area = options.area.pixels();
+  CommonOptions common = given;
+  const SourceDigest digest(common.sources);
+  const TileLayer layer = openTileLayer(common, options);
+  Description sources = describeSources(common, digest.value(), layer.game);
+  // As text, since many readers of JSON would round it.
+  sources["seed"] = std::to_string(parseSeed(common.seed));
+  sources["layer"] = layer.name;
+  constexpr std::array kStages{"solid", "", "noise", "surface"};
+  sources["stage"] = layer.name == "blocks"
+                         ? Description(kStages[static_cast<size_t>(options.stage.value_or(Reach::Surface))])
+                         : Description();
+  TileFolder folder(options.output, layer, area, tileSideOf(options, layer, area), sources);
+
+  std::vector<bool> isDone(crew.isLeader() ? folder.tiles() : 0);
+  const auto chunksOf = [&](uint64_t tile) {
+    return static_cast<double>(folder.columnsOf(tile)) / kChunkColumns * area.x.step * area.z.step;
+  };
+  double chunks = 0;
+  if (crew.isLeader()) folder.claim();
+  for (uint64_t tile = 0; tile < isDone.size(); ++tile) {
+    isDone[tile] = folder.has(tile);
+    chunks += isDone[tile] ? 0 : chunksOf(tile);
+  }
+  if (chunks > 0) folder.writeManifest(/*isComplete=*/false);
+
+  const Stopwatch stopwatch;
+  std::optional<Progress> progress(std::in_place, "generating", chunks, "chunks");
+  uint64_t next = 0;
+  crew.run({.identity = textOf(folder.manifest(), -1),
+            .work =
+                [&](Share share) {
+                  folder.write(share.first);
+                  return "";
+                },
+            .deal =
+                [&](uint64_t /*wanted*/) {
+                  while (next < isDone.size() && isDone[next]) ++next;
+                  return next < isDone.size() ? Share{next++, 1} : Share();
+                },
+            .collect =
+                [&](Share share, const std::string& /*result*/) {
+                  if (!folder.has(share.first)) {
+                    throw frontend::InputError(frontend::locationOfFile(options.output),
+                                               "a tile that has been written is not here",
+                                               "under mpirun, every machine must share this folder");
+                  }
+                  progress->advance(chunksOf(share.first));
+                }});
+  progress.reset();
+  if (!crew.isLeader()) return;
+  folder.writeManifest(/*isComplete=*/true);
+  const double seconds = stopwatch.seconds();
+  fmt::print(stderr, "wrote {} of the {} tiles in {} in {:.2f} s, at {:.0f} chunks a second\n",
+             std::count(isDone.begin(), isDone.end(), false), folder.tiles(),
+             absolute(options.output).lexically_normal().string(), seconds, chunks / seconds);
+}
+
+}  // namespace tuff::tools
