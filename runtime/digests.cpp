@@ -55,6 +55,7 @@ std::array<uint8_t, 16> md5(std::string_view bytes) {
   std::array<uint32_t, 4> state{0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476};
   forEachBlock(bytes, bytes.size() * 8, [&](const Block& block) {
     std::array<uint32_t, 4> words = state;
+#pragma GCC unroll 64
     for (int i = 0; i < 64; ++i) {
       const auto [a, b, c, d] = words;
       const int round = i / 16;

@@ -24,14 +24,16 @@ void drawLattice(Random& random, SeededLayer& seeded) {
   seeded.word = static_cast<int32_t>(static_cast<uint32_t>(seeded.origin[0] * 0x1p24));
   auto& permutation = seeded.permutation;
   std::iota(permutation.begin(), permutation.begin() + kPeriod, 0);
-  for (uint32_t i = 0; i < kPeriod; ++i) std::swap(permutation[i], permutation[i + random.nextBelow(kPeriod - i)]);
+  random.shuffle(std::span(permutation).first(kPeriod));
   std::copy_n(permutation.begin(), kPeriod, permutation.begin() + kPeriod);
-  for (size_t i = 0; i < permutation.size(); ++i) {
+  for (size_t i = 0; i < kPeriod; ++i) {
     const int near = permutation[i] & 15;
-    const int far = permutation[(i + 1) % kPeriod] & 15;
+    const int far = permutation[i + 1] & 15;
     seeded.gradientPairs[i] = static_cast<uint16_t>(near << 4 | far << 8);
     seeded.componentPairs[i] = static_cast<uint16_t>(kComponentBytes[near] | kComponentBytes[far] << 8);
   }
+  for (auto* pairs : {seeded.gradientPairs.data(), seeded.componentPairs.data()})
+    std::copy_n(pairs, kPeriod, pairs + kPeriod);
 }
 
 void seedStack(const NoiseStack& stack, int64_t seed, std::span<SeededLayer> layers) {
@@ -64,6 +66,8 @@ void seedStack(const NoiseStack& stack, int64_t seed, std::span<SeededLayer> lay
 
 std::vector<SeededLayer> seedNoise(std::span<const NoiseStack> stacks, int64_t seed) {
   std::vector<SeededLayer> seeded;
+  seeded.reserve(std::transform_reduce(stacks.begin(), stacks.end(), size_t{0}, std::plus(),
+                                       [](const NoiseStack& stack) { return stack.layers.size(); }));
   for (const NoiseStack& stack : stacks) {
     for (const NoiseLayer& layer : stack.layers) seeded.push_back({.layer = layer});
     seedStack(stack, seed, std::span(seeded).last(stack.layers.size()));

@@ -68,11 +68,11 @@ uint64_t Random::nextWord() {
 
 uint32_t Random::nextBelow(uint32_t bound) {
   if (algorithm_ == RandomAlgorithm::Xoroshiro) {
-    const uint32_t biased = (0 - bound) % bound;
     uint64_t product = 0;
     do {
       product = uint64_t{static_cast<uint32_t>(nextWord())} * bound;
-    } while (static_cast<uint32_t>(product) < biased);
+      // The first test spares nearly every draw the division.
+    } while (static_cast<uint32_t>(product) < bound && static_cast<uint32_t>(product) < (0 - bound) % bound);
     return static_cast<uint32_t>(product >> 32);
   }
   if (std::has_single_bit(bound)) return static_cast<uint32_t>((uint64_t{bound} * nextLegacyBits(31)) >> 31);
@@ -82,6 +82,13 @@ uint32_t Random::nextBelow(uint32_t bound) {
     draw = nextLegacyBits(31);
   } while (draw >= unbiased);
   return draw % bound;
+}
+
+[[gnu::flatten]] void Random::shuffle(std::span<uint8_t> bytes) {
+  // The bytes might be the stream itself, for all that the compiler knows, but cannot be this copy.
+  Random own = *this;
+  for (size_t i = 0; i < bytes.size(); ++i) std::swap(bytes[i], bytes[i + own.nextBelow(bytes.size() - i)]);
+  *this = own;
 }
 
 double Random::nextDouble() {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include <span>
 #include "runtime/geometry.h"
 
 namespace tuff {
@@ -23,6 +24,7 @@ class Random {
   double nextDouble();
   float nextFloat();
   bool nextBool();
+  void shuffle(std::span<uint8_t> bytes);
   void skip(int draws);
   RandomFamily fork();
 

@@ -53,10 +53,9 @@ TEST(Gpu, ABoxThatIsTooLargeForOneLaunchIsCutUp) {
 TEST(Gpu, TheCellOfANanIsTheSameWhateverItsBits) {
   simulateGpu();
   // The minimum of a NaN and a number has the bits of both.
-  const Loaded loaded = loadLua(
-      "return require('tuff.noise').displace(require('tuff.noise').cellular('t:c', { feature = 'id' }), { x = "
-      "df.min(df.x / 0 * 0 + df.z / "
-      "0, 0.1 + df.y) })");
+  const Loaded loaded = loadLua(R"(local noise = require "tuff.noise"
+    local moved = df.min(df.invert(df.z) - df.invert(df.x), 0.1 + df.y)
+    return noise.displace(noise.cellular("t:c", { feature = "id" }), { x = moved }))");
   const std::vector<Position> positions{{0, 2, 0}, {-5, 7, 1}, {0, 0, 0}};
   const std::vector<double> expected = pointsOf(interpreted(loaded.graph), positions);
   EXPECT_TRUE(sameBits(expected, pointsOf(compiled(loaded.graph, Goal::Points), positions)));

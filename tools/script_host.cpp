@@ -42,8 +42,8 @@ T& self(lua_State* lua, int index = 1) {
 }
 
 int pushArray(lua_State* lua, SampleArray array) {
-  // The collector cannot see this memory, and would let it pile up.
-  lua_gc(lua, LUA_GCSTEP, static_cast<int>(array.bytes() >> 10));
+  // The collector cannot see this memory, and would let it pile up. To it, 0 means a whole step.
+  if (const auto kilobytes = static_cast<int>(array.bytes() >> 10); kilobytes > 0) lua_gc(lua, LUA_GCSTEP, kilobytes);
   return pushObject<SampleArray>(lua, std::move(array));
 }
 
