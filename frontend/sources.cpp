@@ -62,7 +62,7 @@ OpenSources openSources(const Sources& sources) {
   for (const fs::path& path : sources.paths) {
     if (isCompiledLibrary(path)) {
       throw InputError(locationOfFile(path), "a compiled library holds no functions to read",
-                       "it serves eval, chunk, biome, locate, render and bench, as their only source");
+                       "it serves eval, chunk, biome, locate, render, mesh, generate and bench, as their only source");
     }
     if (extensionOf(path) == ".a" && fs::is_regular_file(path))
       throw InputError(locationOfFile(path), "a static library cannot be a source", "compile it to a .so");

@@ -28,7 +28,7 @@ struct Sources {
   std::map<std::filesystem::path, std::string> texts;
   /// For a host, whose process Tuff may neither print in nor end: takes what scripts print.
   std::function<void(std::string_view)> hostLog;
-  /// Told of each module and image that a script looks for, found or not, before it is read.
+  /// Told of each module, image and other file that a script looks for, found or not, before it is read.
   LookupListener onLookup;
   /// Told of each file of a pack that is used, and each source that is a script or a function.
   ReadListener onRead;

@@ -40,6 +40,13 @@ Value emitFloor(const Value& value) {
   return select(magnitude < whole, select(nearest > value, nearest - 1, nearest), value);
 }
 
+/// Where a processor has IEEE's minimum, LLVM turns `a < 0 ? a : 0` into it, although that keeps a -0. It does not see
+/// through this, which costs no instruction.
+llvm::Value* opaqueChoice(const Value& value) {
+  const bool isAtRisk = value.type()->isFPOrFPVectorTy() && !value.function().target().triple.starts_with("x86");
+  return isAtRisk ? builderOf(value).CreateFreeze(value.get()) : value.get();
+}
+
 llvm::Value* emitPrimitive(llvm::IRBuilder<>& builder, Op op, std::span<const Value> operands) {
   llvm::Value* a = operands.front().get();
   llvm::Value* b = operands.back().get();
@@ -64,7 +71,7 @@ llvm::Value* emitPrimitive(llvm::IRBuilder<>& builder, Op op, std::span<const Va
     case Op::And: return builder.CreateAnd(a, b);
     case Op::Or: return builder.CreateOr(a, b);
     case Op::Not: return builder.CreateNot(a);
-    case Op::Select: return builder.CreateSelect(a, operands[1].get(), b);
+    case Op::Select: return builder.CreateSelect(a, opaqueChoice(operands[1]), opaqueChoice(operands[2]));
     default: return ir::composite<Value>(op, operands).get();
   }
 }

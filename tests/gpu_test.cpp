@@ -62,6 +62,22 @@ TEST(Gpu, TheCellOfANanIsTheSameWhateverItsBits) {
   EXPECT_TRUE(sameBits(expected, pointsOf(onGpu(loaded.graph, Goal::Points), positions)));
 }
 
+TEST(Gpu, AChoiceOfZerosIsNotMadeAMinimumThereOrOnArm) {
+  simulateGpu();
+  const std::vector<Position> positions{{-1, 0, 0}, {1, 0, 0}, {-1, 0, 2}, {1, 0, 2}};
+  for (const std::string game : {"", "df.game '26.3'"}) {
+    for (const char* choices : {"a, 0", "0, a", "a, -0.0", "-0.0, a", "a, df.y", "df.y, a"}) {
+      SCOPED_TRACE(game + choices);
+      const ir::Graph graph =
+          loadLua(game + " local a = df.x * df.z return df.interval_select(a, { 0 }, { " + choices + " })").graph;
+      EXPECT_TRUE(sameBits(pointsOf(interpreted(graph), positions), pointsOf(onGpu(graph, Goal::Points), positions)));
+      const jit::Target arm = jit::Target::forCpu("aarch64-linux-gnu", "generic");
+      EXPECT_THAT(jit::GeneratedCode(ir::runPasses(graph, {Goal::Points}), arm).translate(jit::Output::Assembly),
+                  testing::Not(testing::ContainsRegex("fm(in|ax)")));
+    }
+  }
+}
+
 TEST(Gpu, RealWorldsHaveTheProcessorsBitsWhenSimulated) {
   REQUIRE_SHARED();
   simulateGpu();
@@ -128,4 +144,5 @@ TEST(Gpu, RealOneHasTheProcessorsBitsOnTenThousandChunks) {
 }
 
 }  // namespace
+
 }  // namespace tuff::test

@@ -118,7 +118,9 @@ TEST_F(Regions, ARunThatCannotWriteSaysSoAndResumes) {
 }
 
 TEST_F(Regions, TilesOfOtherWorkAreNeverMixed) {
-  const std::string script = folder.write("w.lua", "return require 'level' - require('tuff').y\n");
+  const std::string script =
+      folder.write("w.lua", "return require 'level' - require 'deep.level' - require('tuff').y\n");
+  folder.write("deep/level.lua", "return 41\n");
   folder.write("level.lua", "return 40\n");
   succeed(generate("tiles", {script, "--size", "8"}));
   const FileSet first = filesIn(at("tiles"));
@@ -126,11 +128,13 @@ TEST_F(Regions, TilesOfOtherWorkAreNeverMixed) {
   EXPECT_THAT(refusal({script, "--size", "8", "--seed", "1"}), HasSubstr(R"(has seed "0", and this run has "1")"));
   EXPECT_THAT(refusal({script, "--size", "9"}), HasSubstr("another area"));
   EXPECT_THAT(refusal({script, "--size", "8", "--layer", "solid"}), HasSubstr("layer"));
-  EXPECT_THAT(refusal({"--size", "8"}), HasSubstr("other sources"));
+  EXPECT_THAT(refusal({"--size", "8", "--y", "0,63"}), HasSubstr("the work so far"));
   EXPECT_THAT(attempt(Words{"flock", at("tiles")} + generate("tiles", {script, "--size", "8"})).err,
               HasSubstr("another run"));
   folder.write("level.lua", "return 41\n");
+  folder.write("deep/level.lua", "return 40\n");
   EXPECT_THAT(refusal({script, "--size", "8"}), HasSubstr("other sources"));
+  folder.write("deep/level.lua", "return 41\n");
   folder.write("level.lua", "\xEF\xBB\xBFreturn 40\r\n");
   EXPECT_THAT(refusal({script, "--size", "8", "--backend", "interp"}), HasSubstr("wrote 0 of the 4"));
   EXPECT_EQ(filesIn(at("tiles")), first);
@@ -179,6 +183,11 @@ TEST_F(Regions, ASearchFindsWhatALoopDoesInTheSameOrder) {
 TEST_F(Regions, AFaultInASearchNamesItsLineAndItsSeed) {
   EXPECT_THAT(attempt(search("return function(seed) return seed == 12 and seed.x end", {"--seeds", "0..99"})).err,
               testing::ContainsRegex("test.lua:2.*with seed 12"));
+  const std::string late = "return function(seed) assert(seed < 1000) return seed == 990 end";
+  EXPECT_EQ(succeed(search(late, {"--seeds", "0..2000", "--limit", "1"})), "990\n");
+  const Outcome faulty = attempt(search(late, {"--seeds", "0..2000"}));
+  EXPECT_EQ(std::pair(faulty.status, faulty.out), std::pair(1, std::string("990\n")));
+  EXPECT_THAT(faulty.err, HasSubstr("with seed 1000"));
   EXPECT_THAT(attempt(search("return df.y", {"--seeds", "0..9"})).err, HasSubstr("must return a Lua function"));
   for (const std::string seeds : {"5", "5..4", "1...2", "0..9223372036854775808", "..", "0..1x"})
     EXPECT_EQ(attempt(search("return math.abs", {"--seeds", seeds})).status, 2) << seeds;
@@ -207,6 +216,22 @@ TEST_F(Regions, ASearchResumesFromItsJournal) {
   EXPECT_THAT(attempt(command).err, testing::ContainsRegex("tried [0-9]{3} seeds"));
   EXPECT_EQ(frontend::readFile(at("found")), sevensUpTo(1100));
   EXPECT_FALSE(fs::exists(at("found.unfinished")));
+}
+
+TEST_F(Regions, ASearchResumesOnlyWithAllThatItRead) {
+  const auto with = [&](const std::string& script) {
+    return attempt(Words{"env", "-C", at("")} + search(script, {"--seeds", "0..9", "-o", "found"})).err;
+  };
+  folder.write("wanted", "1");
+  EXPECT_THAT(with("return function() return df.read_file 'wanted' end"), HasSubstr("after the search has begun"));
+  fs::remove(at("found.unfinished"));
+  const std::string early = "local wanted = df.read_file 'wanted' return function() assert(wanted == '2') end";
+  EXPECT_THAT(with(early), HasSubstr("with seed 0"));
+  folder.write("wanted", "2");
+  EXPECT_THAT(with(early), HasSubstr("other sources"));
+  fs::remove(at("found.unfinished"));
+  EXPECT_THAT(with(early), HasSubstr("found 0"));
+  EXPECT_THAT(with(early), HasSubstr("exists already"));
 }
 
 class Ranks : public Regions {

@@ -83,7 +83,7 @@ struct RenderOptions {
   /// The source that the last one is compared with.
   std::optional<std::filesystem::path> other;
 };
-void renderCommand(const CommonOptions& common, const RenderOptions& options);
+void renderCommand(const CommonOptions& common, const RenderOptions& given);
 
 struct ExplainOptions {
   bool json = false;
@@ -122,7 +122,7 @@ struct SearchOptions : RunOptions {
   /// Without it, seeds go to standard output.
   std::filesystem::path output;
 };
-void searchCommand(const CommonOptions& common, const SearchOptions& options);
+void searchCommand(const CommonOptions& given, const SearchOptions& options);
 
 struct GenerateOptions {
   enum class Layer : uint8_t { Heights, Biomes, Solid, Blocks, Function };
@@ -135,7 +135,7 @@ struct GenerateOptions {
   /// 0 for one that suits the layer.
   int32_t tile = 0;
 };
-void generateCommand(const CommonOptions& common, const GenerateOptions& options);
+void generateCommand(const CommonOptions& given, const GenerateOptions& options);
 
 struct ReplOptions {};
 void replCommand(const CommonOptions& common, const ReplOptions& options);

@@ -40,7 +40,7 @@ std::string await(Network& network) {
 /// Shares grow until asking for one is a small part of doing it.
 void workOnAllThreads(const Job& job) {
   constexpr double kShortest = 0.05;
-  constexpr uint64_t kMostItems = 1 << 16;
+  constexpr uint64_t kMostItems = 1 << 13;
   std::atomic<uint64_t> wanted = 1;
   const auto take = [&](tbb::flow_control& flow) {
     const Share share = job.deal(wanted);

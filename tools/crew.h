@@ -31,6 +31,7 @@ class Crew {
   Crew(const Crew&) = delete;
   Crew& operator=(const Crew&) = delete;
 
+  bool isAlone() const { return !network_; }
   bool isLeader() const { return !network_ || network_->rank() == 0; }
   /// Once only. In the leader it returns when all is collected. No other starts to work before the leader has called
   /// it.

@@ -19,9 +19,14 @@ class SourceDigest {
 
   void addText(const std::string& role, std::string_view text);
   std::string value() const;
+  /// From now on, reading anything new throws `InputError`.
+  void seal() { isSealed_ = true; }
 
  private:
   std::set<std::string> parts_;
+  /// A file that a script reads is known by its turn.
+  std::map<std::filesystem::path, size_t> turns_;
+  bool isSealed_ = false;
 };
 
 }  // namespace tuff::tools

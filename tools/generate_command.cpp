@@ -37,8 +37,14 @@ void generateSchematic(const CommonOptions& common, GenerateOptions options) {
 }  // namespace
 
 void generateCommand(const CommonOptions& given, const GenerateOptions& options) {
-  if (frontend::extensionOf(options.output) == ".schem") return generateSchematic(given, options);
+  const std::string extension = frontend::extensionOf(options.output);
+  if (extension == ".npy" || extension == ".npz" || extension == ".png" || extension == ".schematic")
+    throw UsageError("-o names a folder for tiles, or a file that ends in .schem");
   Crew crew;
+  if (extension == ".schem") {
+    if (crew.isLeader()) generateSchematic(given, options);
+    return crew.run({.deal = [](uint64_t /*wanted*/) { return Share(); }});
+  }
   const Box area = options.area.pixels();
   CommonOptions common = given;
   const SourceDigest digest(common.sources);
@@ -54,19 +60,20 @@ void generateCommand(const CommonOptions& given, const GenerateOptions& options)
   TileFolder folder(options.output, layer, area, tileSideOf(options, layer, area), sources);
 
   std::vector<bool> isDone(crew.isLeader() ? folder.tiles() : 0);
-  const auto chunksOf = [&](uint64_t tile) {
-    return static_cast<double>(folder.columnsOf(tile)) / kChunkColumns * area.x.step * area.z.step;
+  const std::string unit = area.x.step == 1 ? "chunks" : "columns";
+  const auto amountOf = [&](uint64_t tile) {
+    return static_cast<double>(folder.columnsOf(tile)) / (area.x.step == 1 ? kChunkColumns : 1);
   };
-  double chunks = 0;
+  double amount = 0;
   if (crew.isLeader()) folder.claim();
   for (uint64_t tile = 0; tile < isDone.size(); ++tile) {
     isDone[tile] = folder.has(tile);
-    chunks += isDone[tile] ? 0 : chunksOf(tile);
+    amount += isDone[tile] ? 0 : amountOf(tile);
   }
-  if (chunks > 0) folder.writeManifest(/*isComplete=*/false);
+  if (amount > 0) folder.writeManifest(/*isComplete=*/false);
 
   const Stopwatch stopwatch;
-  std::optional<Progress> progress(std::in_place, "generating", chunks, "chunks");
+  std::optional<Progress> progress(std::in_place, "generating", amount, unit);
   uint64_t next = 0;
   crew.run({.identity = textOf(folder.manifest(), -1),
             .work =
@@ -79,22 +86,14 @@ void generateCommand(const CommonOptions& given, const GenerateOptions& options)
                   while (next < isDone.size() && isDone[next]) ++next;
                   return next < isDone.size() ? Share{next++, 1} : Share();
                 },
-            .collect =
-                [&](Share share, const std::string& /*result*/) {
-                  if (!folder.has(share.first)) {
-                    throw frontend::InputError(frontend::locationOfFile(options.output),
-                                               "a tile that has been written is not here",
-                                               "under mpirun, every machine must share this folder");
-                  }
-                  progress->advance(chunksOf(share.first));
-                }});
+            .collect = [&](Share share, const std::string& /*result*/) { progress->advance(amountOf(share.first)); }});
   progress.reset();
   if (!crew.isLeader()) return;
   folder.writeManifest(/*isComplete=*/true);
   const double seconds = stopwatch.seconds();
-  fmt::print(stderr, "wrote {} of the {} tiles in {} in {:.2f} s, at {:.0f} chunks a second\n",
+  fmt::print(stderr, "wrote {} of the {} tiles in {} in {:.2f} s, at {:.0f} {} a second\n",
              std::count(isDone.begin(), isDone.end(), false), folder.tiles(),
-             absolute(options.output).lexically_normal().string(), seconds, chunks / seconds);
+             absolute(options.output).lexically_normal().string(), seconds, amount / seconds, unit);
 }
 
 }  // namespace tuff::tools

@@ -391,7 +391,7 @@ class CommandLine {
     addCount(command, "--limit", search_.limit, "Stop at so many");
     addOutput(command, search_.output, "A file for them, with which an earlier run is resumed")->required(false);
     command.get_option("--seed")->group("")->each(
-        [](const std::string&) { throw CLI::ValidationError("a search takes --seeds"); });
+        [](const std::string&) { throw UsageError("a search takes --seeds"); });
   }
 
   void addExport() {
@@ -424,7 +424,7 @@ class CommandLine {
     command.get_option("--cpu")->group("Options")->description(
         "The levels to carry kernels for (default: x86-64,x86-64-v3,x86-64-v4)");
     command.get_option("--seed")->group("")->each(
-        [](const std::string&) { throw CLI::ValidationError("a library takes its seed when it runs"); });
+        [](const std::string&) { throw UsageError("a library takes its seed when it runs"); });
   }
 
   CLI::App app_{"Tuff compiles terrain from Lua or Minecraft data packs to vector code.", "tuff"};

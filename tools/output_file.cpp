@@ -48,6 +48,10 @@ OutputFile::int_type OutputFile::overflow(int_type byte) {
   return byte;
 }
 
+void OutputFile::flushToDisk() {
+  if (std::fflush(stream_) != 0 || fdatasync(fileno(stream_)) != 0) fail();
+}
+
 void OutputFile::commit() {
   if (std::fclose(std::exchange(stream_, nullptr)) != 0) fail();
   if (!temporary_.empty() && std::rename(temporary_.c_str(), destination_.c_str()) != 0) fail();

@@ -23,6 +23,8 @@ class OutputFile : private std::streambuf {
   }
   /// The same, for what needs a stream.
   std::ostream& stream() { return writer_; }
+  /// Waits for the disk, so that what is committed is whole even after a loss of power.
+  void flushToDisk();
   void commit();
 
   /// Whether a name is that of a temporary file, as a process that is killed leaves behind.

@@ -26,14 +26,20 @@ void requireSameWork(const std::filesystem::path& file, const std::string& store
   const auto found = nlohmann::json::parse(stored, nullptr, /*allow_exceptions=*/false);
   if (!found.is_object() || !found.contains("format") || !found.contains("source_digest"))
     refuse("this file is damaged, or is not Tuff's");
+  bool hasOtherSources = false;
   for (const auto& [key, value] : wanted.items()) {
     const nlohmann::json earlier = found.value(key, nlohmann::json());
     if (earlier == nlohmann::json::parse(textOf(value, -1))) continue;
-    if (key == "source_digest") refuse("the work so far is from other sources, or they have been edited since");
+    // Another option would explain a difference in these two.
+    if (key == "source_digest" || key == "palette") {
+      hasOtherSources = true;
+      continue;
+    }
     refuse(earlier.is_structured()
                ? fmt::format("the work so far has another {}", key)
                : fmt::format("the work so far has {} {}, and this run has {}", key, earlier.dump(), textOf(value, -1)));
   }
+  if (hasOtherSources) refuse("the work so far is from other sources, or they have been edited since");
 }
 
 std::string textOf(const Description& description, int indent) {

@@ -290,7 +290,9 @@ void ScriptHost::addFiles() {
     return 0;
   });
   state.addFunction("read_file", [this](lua_State* lua) {
-    pushText(lua, frontend::readFile(checkPath(lua, 1)));
+    const std::filesystem::path path = checkPath(lua, 1);
+    if (options_.sources.onLookup) options_.sources.onLookup(path);
+    pushText(lua, frontend::readFile(path));
     return 1;
   });
   state.addFunction("write_file", [this](lua_State* lua) {

@@ -17,8 +17,10 @@ namespace {
 
 SearchJournal::SearchJournal(const std::filesystem::path& output, const Description& search)
     : output_(output), path_(output.string() + ".unfinished") {
-  if (exists(output) && !is_regular_file(output))
-    throw UsageError("-o must name a file; without it, seeds go to standard output");
+  if (exists(output) && !(is_regular_file(output) && exists(path_)))
+    throw frontend::InputError(frontend::locationOfFile(output),
+                               "this exists already, and may hold what a long search has found",
+                               "delete it, or give -o another name");
   if (!exists(path_)) writeFile(path_, textOf(search, -1) + "\n");
   claim_.emplace(path_);
   std::ifstream earlier(path_);
@@ -60,6 +62,7 @@ void SearchJournal::finish() {
     if (!line.starts_with('#')) results.stream() << line << '\n';
   }
   if (!all.eof()) failToKeep(path_);
+  results.flushToDisk();
   results.commit();
   remove(path_);
 }

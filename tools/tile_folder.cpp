@@ -57,7 +57,6 @@ void TileFolder::claim() {
   for (const Extent& row : zs_) removeTemporaries(pathOf({.z = row}).parent_path());
 }
 
-/// A machine that loses power may leave a file short, although it had been renamed.
 bool TileFolder::has(uint64_t tile) const {
   const Box box = boxOf(tile);
   std::error_code absent;
@@ -65,6 +64,10 @@ bool TileFolder::has(uint64_t tile) const {
 }
 
 void TileFolder::write(uint64_t tile) const {
+  if (!exists(path_ / kManifestName)) {
+    throw frontend::InputError(frontend::locationOfFile(path_), "the manifest is not here",
+                               "under mpirun, every machine must share this folder");
+  }
   const Box box = boxOf(tile);
   LargeVector<std::byte> bytes(box.columns() * layer_.columnBytes());
   layer_.fill(box.x, box.z, bytes.data());
@@ -72,13 +75,17 @@ void TileFolder::write(uint64_t tile) const {
   OutputFile file(pathOf(box));
   file.stream() << headerOf(box);
   file.write(bytes.data(), bytes.size());
+  file.flushToDisk();
   file.commit();
 }
 
 void TileFolder::writeManifest(bool isComplete) const {
   Description whole = manifest_;
   whole["complete"] = isComplete;
-  writeFile(path_ / kManifestName, textOf(whole, 2) + "\n");
+  OutputFile file(path_ / kManifestName);
+  file.stream() << textOf(whole, 2) << '\n';
+  file.flushToDisk();
+  file.commit();
 }
 
 std::filesystem::path TileFolder::pathOf(const Box& tile) const {

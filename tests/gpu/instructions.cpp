@@ -35,11 +35,14 @@ uint64_t bitsOf(T value) {
 
 template <class Use>
 Instruction withType(const std::string& type, Use use) {
-  const int bits = std::stoi(type.substr(1));
-  if (type[0] == 'f') return bits == 32 ? use(float()) : use(double());
-  if (type[0] == 's')
-    return bits == 8 ? use(int8_t()) : bits == 16 ? use(int16_t()) : bits == 32 ? use(int32_t()) : use(int64_t());
-  return bits == 8 ? use(uint8_t()) : bits == 16 ? use(uint16_t()) : bits == 32 ? use(uint32_t()) : use(uint64_t());
+  if (type == "f32") return use(0.0F);
+  if (type == "f64") return use(0.0);
+  const auto ofWidth = [&]<class T>(T narrow) {
+    return type[0] == 's' ? use(narrow) : use(std::make_unsigned_t<T>{0});
+  };
+  if (type.ends_with("8")) return ofWidth(int8_t{0});
+  if (type.ends_with("16")) return ofWidth(int16_t{0});
+  return type.ends_with("32") ? ofWidth(int32_t{0}) : ofWidth(int64_t{0});
 }
 
 class Decoder {
@@ -145,10 +148,8 @@ class Decoder {
     if (op_ == "sqrt.rn") return of<T>([](T a, T, T) { return std::sqrt(a); });
     if (op_ == "abs") return of<T>([](T a, T, T) { return std::fabs(a); });
     if (op_ == "neg") return of<T>([](T a, T, T) { return -a; });
-    if (op_ == "min")
-      return of<T>([](T a, T b, T) { return a == b && std::signbit(b) ? b : a == b ? a : std::fmin(a, b); });
-    if (op_ == "max")
-      return of<T>([](T a, T b, T) { return a == b && std::signbit(a) ? b : a == b ? a : std::fmax(a, b); });
+    if (op_ == "min") return of<T>([](T a, T b, T) { return a != b ? std::fmin(a, b) : std::signbit(a) ? a : b; });
+    if (op_ == "max") return of<T>([](T a, T b, T) { return a != b ? std::fmax(a, b) : std::signbit(a) ? b : a; });
     refuse();
   }
 
