@@ -1,5 +1,5 @@
 -- Eight kinds of land, with rivers, caves and coasts, made of the library alone.
---   tuff render --layer terrain examples/continent.lua --size 4096 --scale 4 -o continent.png
+--   tuff render --layer terrain examples/continent.lua --size 1024 -o continent.png
 local df = require "tuff"
 local climate = require "tuff.climate"
 local land = require "tuff.landforms"

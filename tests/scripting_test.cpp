@@ -176,14 +176,15 @@ TEST_F(Scripting, EachLessonRunsAsItsHeaderSays) {
   for (const fs::path& file : fs::recursive_directory_iterator(kSourceFolder / "examples")) {
     const std::string text = file.extension() == ".lua" ? frontend::readFile(file) : "";
     const size_t start = text.find("--   tuff ");
-    if (start == std::string::npos) continue;
+    // The search needs the game's data, and has a test of its own.
+    if (start == std::string::npos || file.stem() == "mountain_by_the_sea") continue;
     std::istringstream words(text.substr(start + 10, text.find('\n', start) - start - 10));
     const Outcome outcome = runInFolder({std::istream_iterator<std::string>(words), {}});
     EXPECT_EQ(outcome.status, 0) << file << outcome.err;
     EXPECT_THAT(outcome.out + outcome.err, AllOf(HasSubstr("wrote "), testing::Not(HasSubstr("warning")))) << file;
     ++lessons;
   }
-  EXPECT_EQ(lessons, 7);
+  EXPECT_EQ(lessons, 9);
 }
 
 }  // namespace
