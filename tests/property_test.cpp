@@ -158,7 +158,7 @@ INSTANTIATE_TEST_SUITE_P(, CompiledGraphs,
                                          Machine{"eight_lanes", "", 8, 20000}, Machine{"sse2", "x86-64", 0, 30000},
                                          Machine{"sse4", "x86-64-v2", 0, 40000}, Machine{"avx2", "x86-64-v3", 0, 50000},
                                          Machine{"avx512", "x86-64-v4", 0, 60000},
-                                         Machine{"simulated_gpu", "", 0, 0, Backend::Cuda}),
+                                         Machine{"simulated_gpu", "", 0, 70000, Backend::Cuda}),
                          [](const auto& test) { return test.param.name; });
 
 }  // namespace

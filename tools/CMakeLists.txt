@@ -22,4 +22,6 @@ endif()
 add_executable(tuff main.cpp)
 add_executable(Tuff::tuff ALIAS tuff)
 target_link_libraries(tuff PRIVATE tuff_tools tuff_viewer CLI11::CLI11)
+# It only reads the command line.
+target_compile_options(tuff PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(tuff PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
