@@ -4,13 +4,15 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/BLAKE3.h>
 #include <llvm/Support/CachePruning.h>
-#include <llvm/Support/Error.h>
+
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/raw_ostream.h>
+
+#include <fstream>
 #include <future>
 #include <map>
+#include <random>
 
 namespace tuff::jit {
 namespace {
@@ -76,16 +78,14 @@ std::optional<std::string> KernelCache::find(const std::string& fingerprint) con
 
 void KernelCache::store(const std::string& fingerprint, const std::string& object) const {
   if (llvm::sys::fs::create_directories(folder_.string(), /*IgnoreExisting=*/true, llvm::sys::fs::owner_all)) return;
-  // This writes to a temporary name and renames.
-  llvm::consumeError(llvm::writeToOutput(pathOf(fingerprint), [&](llvm::raw_ostream& stream) {
-    auto& file = static_cast<llvm::raw_fd_ostream&>(stream);
-    file << sealOf(fingerprint, object) << object;
-    file.flush();
-    // A stream that is destroyed with an error, such as a full disk, ends the process.
-    const std::error_code error = file.error();
-    file.clear_error();
-    return llvm::errorCodeToError(error);
-  }));
+  // LLVM's own temporary files would take over a host's signals. One that is left behind is pruned like an entry.
+  const std::string temporary = pathOf("partial-" + std::to_string(std::random_device()()));
+  std::ofstream file(temporary, std::ios::binary);
+  file << sealOf(fingerprint, object) << object;
+  file.close();
+  std::error_code ignored;
+  if (file) std::filesystem::rename(temporary, pathOf(fingerprint), ignored);
+  std::filesystem::remove(temporary, ignored);
   llvm::CachePruningPolicy policy;
   policy.Interval = std::chrono::seconds(0);
   policy.Expiration = std::chrono::seconds(0);

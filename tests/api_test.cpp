@@ -90,7 +90,7 @@ class Api : public testing::TestWithParam<bool> {
  protected:
   void SetUp() override {
     if (!GetParam()) return;
-    outputOf({TUFF_PROGRAM, "compile", script, "--with", "temperature", "--cpu", "x86-64", "-o", path});
+    outputOf({TUFF_PROGRAM, "compile", "--threads=1", script, "--with", "temperature", "--cpu", "x86-64", "-o", path});
     library.emplace(path);
   }
   World open() const {

@@ -1,5 +1,6 @@
 #include <thread>
 
+#include <csignal>
 #include "tests/support/fixtures.h"
 
 namespace tuff::test {
@@ -73,6 +74,13 @@ TEST_F(Cache, ServesSeveralProcessesAtOnce) {
   }
   threads.clear();
   EXPECT_FALSE(fs::is_empty(folder.path() / "tuff"));
+}
+
+TEST(CacheOfAHost, LeavesItsSignalsAlone) {
+  const TempFolder folder;
+  const auto own = std::signal(SIGTERM, SIG_IGN);
+  jit::KernelCache(folder.path()).store("a", "code");
+  EXPECT_EQ(std::signal(SIGTERM, own), SIG_IGN);
 }
 
 }  // namespace
