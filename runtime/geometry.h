@@ -1,9 +1,11 @@
 // Block positions, boxes of them, and the cells that interpolation divides them into.
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace tuff {
@@ -55,6 +57,12 @@ struct Box {
   size_t wordsPerColumn() const { return (static_cast<size_t>(y.size) + 63) / 64; }
   bool isValid() const { return x.isValid() && y.isValid() && z.isValid(); }
 };
+
+/// From the least to the greatest coordinate of one or more positions.
+inline Extent extentOf(std::span<const Position> positions, int32_t Position::* axis) {
+  const auto [least, greatest] = std::ranges::minmax(positions, {}, axis);
+  return {least.*axis, greatest.*axis - least.*axis + 1};
+}
 
 /// For extents with steps of 1.
 template <class Visit>

@@ -6,6 +6,7 @@
 
 #include <string>
 #include <string_view>
+#include "runtime/axis_cells.h"
 #include "runtime/program.h"
 
 namespace tuff {
@@ -23,12 +24,8 @@ constexpr const char* kHeightsKernel = "heights";
 /// Enough columns each way to keep a large GPU busy.
 constexpr int32_t usualWidthOnGpu(Goal goal) { return goal == Goal::Solid ? 512 : 128; }
 
-/// The blocks of one cell along an axis, and the number of the corner before them. The next is the one after them.
-struct GpuCell {
-  int32_t corner = 0;
-  int32_t first = 0;
-  int32_t count = 0;
-};
+/// The corner after the one that it names is the cell's far one.
+using GpuCell = AxisCells::Run;
 
 /// The start of the cell that a block is in, or with `isFar` that of the next cell. The block's chunk is asking.
 struct GpuCorner {

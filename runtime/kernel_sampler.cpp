@@ -81,11 +81,7 @@ void KernelSampler::pointsByChunk(std::span<const Position> positions, std::span
     near.clear();
     for (size_t i = first; i < order.size() && order[i].first == order[first].first; ++i)
       near.push_back(positions[order[i].second]);
-    const auto spanOf = [&](int32_t Position::* axis) {
-      const auto [least, greatest] = std::ranges::minmax(near, {}, axis);
-      return Extent{least.*axis, greatest.*axis - least.*axis + 1};
-    };
-    const Box box{spanOf(&Position::x), {order[first].first.y, bandHeight}, spanOf(&Position::z)};
+    const Box box{extentOf(near, &Position::x), {order[first].first.y, bandHeight}, extentOf(near, &Position::z)};
     chunkValues_.resize(std::max(chunkValues_.size(), results * box.volume()));
     tile_.enter(box, box.x, box.z);
     volume_.someValues(bandFor(box.y), box, near, chunkValues_);

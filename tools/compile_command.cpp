@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
-#include <tbb/parallel_for_each.h>
 #include "jit/aot/linker.h"
 #include "jit/aot/world_object.h"
 #include "tools/commands.h"
@@ -43,8 +42,9 @@ __attribute__((visibility("default"))) tuff_status {}_open(tuff_world** world, t
                      kHeaderMark, projectFile("include/tuff/tuff.h").value(), prefix);
 }
 
+/// Also fills in the entries that `onGpu` has.
 std::vector<jit::VariantCode> compileVariants(const frontend::WorldPlan& plan, const std::vector<jit::Target>& targets,
-                                              const CommonOptions& common) {
+                                              GpuFunctions& onGpu, const CommonOptions& common) {
   const std::optional<jit::KernelCache> cache = cacheOf(common);
   std::vector<jit::VariantCode> variants;
   for (const jit::Target& target : targets)
@@ -57,23 +57,12 @@ std::vector<jit::VariantCode> compileVariants(const frontend::WorldPlan& plan, c
         for (size_t number = 0; number < variants.size(); ++number)
           variants[number].functions[id] =
               jit::ObjectCode::of(schedule, targets[number], cache, fmt::format("kernel.{}.{}", number, id));
+        if (!onGpu.contains(id)) return;
+        jit::ObjectCode code = jit::ObjectCode::of(schedule, jit::Target::gpu(), cache);
+        onGpu.at(id) = {std::move(code.program), std::move(code.bytes)};
       },
       tbb::simple_partitioner());
   return variants;
-}
-
-GpuFunctions compileForGpu(const frontend::WorldPlan& plan, const CommonOptions& common) {
-  GpuFunctions functions;
-  for (FunctionId id = 0; id < plan.functions.size(); ++id) {
-    if (plan.recipe.isBulk(id)) functions[id] = {};
-  }
-  tbb::parallel_for_each(functions, [&](GpuFunctions::value_type& entry) {
-    const auto& [graph, goal] = plan.functions[entry.first];
-    jit::ObjectCode code =
-        jit::ObjectCode::of(ir::runPasses(graph, {goal, common.optimise}), jit::Target::gpu(), cacheOf(common));
-    entry.second = {std::move(code.program), std::move(code.bytes)};
-  });
-  return functions;
 }
 
 }  // namespace
@@ -101,13 +90,16 @@ void compileCommand(const CommonOptions& common, const CompileOptions& options) 
   const frontend::WorldPlan plan = frontend::planForHosts(*workspace, workspace->world(common.world), options.stage,
                                                           common.function, options.others);
   printWarnings(plan.warnings);
-  const std::vector<jit::VariantCode> variants = compileVariants(plan, targets, common);
+  GpuFunctions onGpu;
+  for (FunctionId id = 0; id < plan.functions.size(); ++id) {
+    if (options.target == kGpuName && plan.recipe.isBulk(id)) onGpu[id] = {};
+  }
+  const std::vector<jit::VariantCode> variants = compileVariants(plan, targets, onGpu, common);
 
   std::vector<std::string> openers{options.prefix + "_open"};
   if (kind == jit::LibraryKind::Shared && options.prefix != kDefaultPrefix)
     openers.push_back(fmt::format("{}_open", kDefaultPrefix));
-  const std::string world = jit::emitWorldObject(
-      plan.recipe, variants, options.target == kGpuName ? compileForGpu(plan, common) : GpuFunctions(), openers);
+  const std::string world = jit::emitWorldObject(plan.recipe, variants, onGpu, openers);
   std::vector<std::string_view> objects{world};
   for (const jit::VariantCode& variant : variants) {
     for (const jit::ObjectCode& function : variant.functions) objects.push_back(function.bytes);

@@ -130,14 +130,11 @@ MapSource biomeLayer(const WorldSource& source, int64_t seed, bool isFromAbove) 
   const auto survey = [=, colours = biomeColours(source), surveyors = makeSurveyors(source, seed)](
                           const Box& box, std::span<Spot> spots) {
     std::vector<int64_t> found(colours.size());
-    std::vector<int32_t> heights;
-    for (int32_t row = 0; row < box.y.size; ++row) {
-      BiomeSurveyor& surveyor = surveyors->local();
-      for (size_t column = 0;
-           BiomeId biome : isFromAbove ? surveyor.onGround(box, heights) : surveyor.atHeight(box, box.y[row])) {
-        spots[column++ * box.y.size + row] = {.colour = colours[biome]};
-        ++found[biome];
-      }
+    std::vector<BiomeId> biomes(spots.size());
+    surveyors->local().find(box, isFromAbove, biomes);
+    for (size_t i = 0; i < spots.size(); ++i) {
+      spots[i] = {.colour = colours[biomes[i]]};
+      ++found[biomes[i]];
     }
     for (size_t biome = 0; biome < found.size(); ++biome) (*counts)[biome] += found[biome];
   };

@@ -105,11 +105,7 @@ std::vector<std::pair<Box, std::span<const Position>>> boxesAlong(std::span<cons
     const auto outside = std::ranges::find_if(
         columns, [&](Position at) { return at.x >> 4 != columns[0].x >> 4 || at.z >> 4 != columns[0].z >> 4; });
     const std::span run(columns.begin(), outside);
-    const auto spanOf = [&](int32_t Position::* axis) {
-      const auto [least, greatest] = std::ranges::minmax(run, {}, axis);
-      return Extent{least.*axis, greatest.*axis - least.*axis + 1};
-    };
-    boxes.emplace_back(Box{spanOf(&Position::x), rows, spanOf(&Position::z)}, run);
+    boxes.emplace_back(Box{extentOf(run, &Position::x), rows, extentOf(run, &Position::z)}, run);
     columns = columns.subspan(run.size());
   }
   return boxes;

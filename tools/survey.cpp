@@ -73,8 +73,13 @@ void findBlocks(ChunkSource& generator, const WorldShape& shape, const Box& box,
       });
 }
 
-std::vector<BiomeId> BiomeSurveyor::atHeight(const Box& box, int32_t y) {
-  return mapBiomes(finder_, box.x, box.z, std::vector(box.columns(), y));
+void BiomeSurveyor::find(const Box& box, bool isFromAbove, std::span<BiomeId> out) {
+  std::vector<int32_t> heights;
+  for (int32_t row = 0; row < box.y.size; ++row) {
+    const std::vector<BiomeId> level =
+        isFromAbove ? onGround(box, heights) : mapBiomes(finder_, box.x, box.z, std::vector(box.columns(), box.y[row]));
+    for (size_t column = 0; column < level.size(); ++column) out[column * box.y.size + row] = level[column];
+  }
 }
 
 std::vector<BiomeId> BiomeSurveyor::onGround(const Box& box, std::vector<int32_t>& heights, int32_t ceiling) {

@@ -15,13 +15,15 @@ void forEachColumnOfChunks(ChunkSource& generator, const WorldShape& shape, cons
 /// In a sampler's order. The box's rows must be in the world, with a step of 1.
 void findBlocks(ChunkSource& generator, const WorldShape& shape, const Box& box, std::span<BlockId> out);
 
-/// One thread's means of finding biomes, and the ground that they are on. It ignores a box's y.
+/// One thread's means of finding biomes, and the ground that they are on.
 class BiomeSurveyor {
  public:
   BiomeSurveyor(const WorldSource& source, int64_t seed) : source_(source), seed_(seed), finder_(source, seed) {}
 
-  std::vector<BiomeId> atHeight(const Box& box, int32_t y);
-  /// Or on the sea. Also gives the heights of the ground, of which any above `ceiling` is left out.
+  /// In a sampler's order: at each block, or for a box of one row as `onGround` finds them.
+  void find(const Box& box, bool isFromAbove, std::span<BiomeId> out);
+  /// Or on the sea, whatever the box's y. Also gives the heights of the ground, of which any above `ceiling` is left
+  /// out.
   std::vector<BiomeId> onGround(const Box& box, std::vector<int32_t>& heights, int32_t ceiling = kCoordinateLimit);
 
  private:

@@ -60,7 +60,6 @@ void Terrain::sampleBox(Goal goal, const Box& box, size_t perColumn, void (Sampl
   }
   if (box.y.size > 1'000'000)
     throw frontend::InputError({}, "the array would be over a million blocks high", "sample it in pieces");
-  if (seed.update()) samplers_.clear();
   std::optional<Engine> volumeEngine;
   std::optional<ThreadSamplers> volumeSamplers;
   ThreadSamplers& samplers =

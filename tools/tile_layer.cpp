@@ -60,13 +60,7 @@ TileLayer layerOfBiomes(const CommonOptions& common, const GenerateOptions& opti
     const Box box{xs, rows.value_or(Extent()), zs};
     fillInPieces(box, Sampler::kUsualWidth, Sampler::kUsualWidth, box.y.size, reinterpret_cast<BiomeId*>(out),
                  [&](const Box& piece, std::span<BiomeId> biomes) {
-                   BiomeSurveyor& surveyor = held->parts->local();
-                   std::vector<int32_t> heights;
-                   for (int32_t row = 0; row < box.y.size; ++row) {
-                     for (size_t column = 0; BiomeId biome : rows ? surveyor.atHeight(piece, box.y[row])
-                                                                  : surveyor.onGround(piece, heights))
-                       biomes[column++ * box.y.size + row] = biome;
-                   }
+                   held->parts->local().find(piece, /*isFromAbove=*/!rows, biomes);
                  });
   };
   return layer;
