@@ -46,7 +46,7 @@ LayerView::LayerView(const Value& layers, const Value& number, const PerlinKind&
 
 Value LayerView::parameter(size_t offset, llvm::Type* element) const {
   Function& f = bytes_.start().function();
-  return bytes_.field(offsetof(SeededLayer, layer) + offset, f.f64())[0].to(element).splat(f.lanes());
+  return bytes_.field(offsetof(SeededLayer, layer) + offset, f.f64())[0].to(element);
 }
 
 Value LayerView::scale(const Value& coordinate, int axis) const {
@@ -57,15 +57,15 @@ Value LayerView::origin(int axis) const {
   return bytes_.field(offsetof(SeededLayer, origin), bytes_.start().function().f64())[axis];
 }
 
-/// Rounding is monotonic, so what lies between two coordinates of one cell is in it too.
-HomeCell LayerView::homeOf(const Value& least, const Value& greatest, int axis) const {
-  const std::array ends{scale(least, axis), scale(greatest, axis)};
-  const Value cell = floor(ends[0] + origin(axis));
-  return {cell, abs(ends[0]) < ir::kUnwrappedCoordinate && equal(cell, floor(ends[1] + origin(axis)))};
+/// Rounding is monotonic, so what lies between two coordinates lies between their cells.
+CellRange LayerView::cellsBetween(const Value& least, const Value& greatest, int axis) const {
+  const std::array cells{floor(unwrappedPosition(least, axis)), floor(unwrappedPosition(greatest, axis))};
+  const Value reach = abs(scale(greater(-least, greatest), axis));
+  return {lesser(cells[0], cells[1]), abs(cells[1] - cells[0]) + 1, reach < ir::kUnwrappedCoordinate};
 }
 
-ir::AxisWeights<Value> LayerView::weightsAt(const HomeCell& home, const Value& coordinate, int axis) const {
-  return ir::weightsOf((scale(coordinate, axis) + origin(axis) - home.cell).to(real_));
+Value LayerView::unwrappedPosition(const Value& coordinate, int axis) const {
+  return scale(coordinate, axis) + origin(axis);
 }
 
 LocatedAxis LayerView::locate(const Value& coordinate, int axis) const {
@@ -126,41 +126,36 @@ Gradients LayerView::wideGradients(std::span<const Value> x, std::span<const Val
   const Array table = f.data("packed_gradient_pairs", std::as_bytes(std::span(kPackedPairs)));
   const Array pairs = bytes_.field(offsetof(SeededLayer, gradientPairs), f.builder().getInt16Ty());
 
-  // Joining the even lanes' entries and the odd lanes' leaves an interleave within each 128 bits to sort them by end.
   std::array<std::array<std::vector<Value>, 2>, 4> entries;
-  std::array<std::vector<int>, 2> picks;
   for (unsigned lane = 0; lane < f.lanes(); ++lane) {
     const std::array<Value, 4> hashes = edges(x[lane], y[lane]);
     for (int edge = 0; edge < 4; ++edge) {
       entries[edge][lane % 2].push_back(table.from(pairs.from(z[lane])[hashes[edge]]).field(0, f.i64()).load(2));
     }
-    for (unsigned end = 0; end < 2; ++end) {
-      picks[end].push_back(static_cast<int>(lane % 2 * f.lanes() + lane / 2 * 2 + end));
-    }
   }
   Gradients result;
   for (int edge = 0; edge < 4; ++edge) {
-    const Value even = f.join(entries[edge][0]);
-    const Value odd = f.lanes() > 1 ? f.join(entries[edge][1]) : even;
-    for (int end = 0; end < 2; ++end) {
-      result[edge + 4 * end] = unpack({f, f.builder().CreateShuffleVector(even.get(), odd.get(), picks[end])});
-    }
+    const std::array<Value, 2> ends = unzipPairs(entries[edge]);
+    for (int end = 0; end < 2; ++end) result[edge + 4 * end] = unpack(ends[end]);
   }
   return result;
 }
 
-Gradients LayerView::sharedGradients(const Value& x, const Value& y, const Value& z) const {
+Array LayerView::gradientOf(const Value& x, const Value& y, const Value& z, int corner) const {
   Function& f = x.function();
   const Array table =
       (kind_.type == ir::Type::F32 ? f.data("gradients_f32", std::as_bytes(std::span(kRealGradients<float>)))
                                    : f.data("gradients_f64", std::as_bytes(std::span(kRealGradients<double>))))
           .field(0, real_);
-  const std::array<Value, 4> hashes = edges(x, y);
+  const Value hash = permutation().from(z).from(edges(x, y)[corner % 4])[corner / 4].to(f.i64());
+  return table.from((hash && hash.like(15)) * 4);
+}
+
+Gradients LayerView::sharedGradients(const Value& x, const Value& y, const Value& z) const {
   Gradients result;
   for (int corner = 0; corner < 8; ++corner) {
-    const Value hash = permutation().from(z).from(hashes[corner % 4])[corner / 4].to(f.i64());
-    const Array gradient = table.from((hash && hash.like(15)) * 4);
-    for (int axis = 0; axis < 3; ++axis) result[corner][axis] = gradient[axis].splat(f.lanes());
+    const Array gradient = gradientOf(x, y, z, corner);
+    for (int axis = 0; axis < 3; ++axis) result[corner][axis] = gradient[axis].splat(x.function().lanes());
   }
   return result;
 }

@@ -16,8 +16,8 @@ struct PerlinKind {
   ir::Type type = ir::Type::F64;
   bool ordinary = true;
   bool smeared = false;
-  /// Whether y is a constant.
-  bool level = false;
+  /// Which of y and z is a constant, if a patch can use that.
+  int levelAxis = -1;
   /// Whether every amplitude is 1 and every weight a power of two from 1 up, so that scaling a sample rounds nothing.
   bool scalesExactly = false;
   /// As in `NoiseLayer`.
@@ -32,10 +32,11 @@ struct LocatedAxis {
   Value within;
 };
 
-/// A cell along one axis, as a whole number in binary64, and whether a lane is known never to leave it.
-struct HomeCell {
-  Value cell;
-  Value holdsAll;
+/// Cells along one axis, as whole numbers in binary64. They hold only if no coordinate is wrapped.
+struct CellRange {
+  Value first;
+  Value count;
+  Value isUnwrapped;
 };
 
 class LayerView {
@@ -44,10 +45,10 @@ class LayerView {
   LayerView(const Value& layers, const Value& number, const PerlinKind& kind);
 
   LocatedAxis locate(const Value& coordinate, int axis) const;
-  /// For coordinates from `least` to `greatest`, along x or z.
-  HomeCell homeOf(const Value& least, const Value& greatest, int axis) const;
-  /// The same weights as from `locate`, for a coordinate that is at home.
-  ir::AxisWeights<Value> weightsAt(const HomeCell& home, const Value& coordinate, int axis) const;
+  /// The cells of the scalar coordinates from `least` to `greatest`.
+  CellRange cellsBetween(const Value& least, const Value& greatest, int axis) const;
+  /// A cell's number plus the offset in it, for a coordinate that is not wrapped.
+  Value unwrappedPosition(const Value& coordinate, int axis) const;
   Value accumulate(const Value& total, const Value& sample) const;
 
   Array permutation() const;
@@ -55,9 +56,11 @@ class LayerView {
   Gradients gradients(std::span<const Value> x, std::span<const Value> y, std::span<const Value> z) const;
   /// The same when all lanes are in one cell.
   Gradients sharedGradients(const Value& x, const Value& y, const Value& z) const;
+  /// That of one corner, as an array of its components.
+  Array gradientOf(const Value& x, const Value& y, const Value& z, int corner) const;
 
  private:
-  /// A field of the `NoiseLayer`, by its offset, in every lane.
+  /// A field of the `NoiseLayer`, by its offset.
   Value parameter(size_t offset, llvm::Type* element) const;
   Value scale(const Value& coordinate, int axis) const;
   Value origin(int axis) const;

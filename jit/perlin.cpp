@@ -1,11 +1,10 @@
 #include "jit/perlin.h"
 #include <algorithm>
 #include "ir/analysis.h"
+#include "jit/level_patch.h"
 
 namespace tuff::jit {
 namespace {
-
-using Weights = ir::AxisWeights<Value>;
 
 /// One layer's position along y, for each row. The reals may be of either type.
 struct RowNoise {
@@ -46,7 +45,8 @@ std::string nameOf(std::string_view routine, ir::Type type,
 std::string nameOfSum(std::string_view routine, const PerlinKind& kind) {
   return nameOf(routine, kind.type,
                 {{kind.smeared, "smeared"},
-                 {kind.level, "level"},
+                 {kind.levelAxis == 1, "level_y"},
+                 {kind.levelAxis == 2, "level_z"},
                  {!kind.ordinary, "extreme"},
                  {kind.scalesExactly, "exact"},
                  {kind.slopeAxis == 0, "dx"},
@@ -61,157 +61,59 @@ Value areInSeveralCells(std::span<const Value> cells) {
   return anyLane(!equal(key, key.lane(0)));
 }
 
-/// Calls `use` with the gradients of each lane's cell. With `isLevel`, all lanes have the same y.
-void withGradients(const LayerView& layer, const std::array<Value, 3>& at, bool isLevel,
-                   const std::function<void(const Gradients&)>& use) {
-  Function& f = at[0].function();
-  const auto first = [&](int axis) { return at[axis].lane(0).to(f.i64()); };
-  const auto apart = [&] {
-    const std::array lanes{splitLanes(at[0]), isLevel ? std::vector(f.lanes(), first(1)) : splitLanes(at[1]),
-                           splitLanes(at[2])};
-    use(layer.gradients(lanes[0], lanes[1], lanes[2]));
-  };
-  const auto together = [&] {
-    const std::array cells{first(0), first(1), first(2)};
-    use(layer.sharedGradients(cells[0], cells[1], cells[2]));
-  };
-  const std::array cells{at[0], at[2], at[1]};
-  f.lanes() == 1 ? apart() : f.when(areInSeveralCells(std::span(cells).first(isLevel ? 2 : 3)), apart, together);
-}
-
 void withSample(const LayerView& layer, const PerlinKind& kind, const std::function<Value(int axis)>& coordinate,
                 const std::function<void(const Value&)>& use) {
   const std::array at{layer.locate(coordinate(0), 0), layer.locate(coordinate(1), 1), layer.locate(coordinate(2), 2)};
-  withGradients(layer, {at[0].cell, at[1].cell, at[2].cell}, /*isLevel=*/false, [&](const Gradients& gradients) {
+  Function& f = at[0].cell.function();
+  const auto blend = [&](const Gradients& gradients) {
     const std::array weights{at[0].weights, at[1].weights, at[2].weights};
     use(kind.slopeAxis < 0 ? ir::perlin(gradients, weights[0], weights[1], weights[2])
                            : ir::perlinSlope(gradients, weights, kind.slopeAxis, at[kind.slopeAxis].within));
-  });
+  };
+  const auto first = [&](int axis) { return at[axis].cell.lane(0).to(f.i64()); };
+  const auto lanesOf = [&](int axis) {
+    return axis == kind.levelAxis ? std::vector(f.lanes(), first(axis)) : splitLanes(at[axis].cell);
+  };
+  const auto apart = [&] {
+    const std::array lanes{lanesOf(0), lanesOf(1), lanesOf(2)};
+    blend(layer.gradients(lanes[0], lanes[1], lanes[2]));
+  };
+  const auto together = [&] {
+    const std::array cells{first(0), first(1), first(2)};
+    blend(layer.sharedGradients(cells[0], cells[1], cells[2]));
+  };
+  // On a level, positions that are near one another have had a patch.
+  if (f.lanes() == 1 || kind.levelAxis >= 0) return apart();
+  f.when(areInSeveralCells(std::array{at[0].cell, at[2].cell, at[1].cell}), apart, together);
 }
-
-/// The gradients of a cell in each lane, each with its term for y, which on a level is the same for every row.
-class LevelGradients {
- public:
-  LevelGradients(Function& f, ir::Type type) : kept_(f.local(f.typeOf(type), size_t{24} * f.lanes())) {}
-
-  void lookUp(const LayerView& layer, const Value& cellX, const LocatedAxis& y, const Value& cellZ) const {
-    Function& f = cellX.function();
-    withGradients(layer, {cellX, y.cell, cellZ}, /*isLevel=*/true, [&](const Gradients& gradients) {
-      for (int corner = 0; corner < 8; ++corner) {
-        const auto& [gx, gy, gz] = gradients[corner];
-        const std::array terms{gx, gy * ((corner & 2) != 0 ? y.weights.offset - 1 : y.weights.offset), gz};
-        for (int axis = 0; axis < 3; ++axis) kept_.storeRow(f.integer(3 * corner + axis), terms[axis]);
-      }
-    });
-  }
-
-  Value sample(const Weights& x, const Weights& y, const Weights& z) const {
-    Function& f = x.offset.function();
-    return ir::blendCorners(x, y, z, [&](int corner, const Value& dx, const Value&, const Value& dz) {
-      const auto kept = [&](int axis) { return kept_.loadRow(f.integer(3 * corner + axis)); };
-      const std::array terms{kept(0), kept(1), kept(2)};
-      return addExactProduct(terms[0], dx, addExactProduct(terms[2], dz, terms[1]));
-    });
-  }
-
- private:
-  Array kept_;
-};
-
-/// Where each row is within its cell, along one axis.
-class WeightRows {
- public:
-  WeightRows(Function& f, ir::Type type)
-      : offsets_(f.local(f.typeOf(type), size_t{kMaxRows} * f.lanes())),
-        fades_(f.local(f.typeOf(type), size_t{kMaxRows} * f.lanes())) {}
-
-  void store(const Value& row, const Weights& weights) const {
-    offsets_.storeRow(row, weights.offset);
-    fades_.storeRow(row, weights.fade);
-  }
-  Weights load(const Value& row) const { return {offsets_.loadRow(row), fades_.loadRow(row)}; }
-
- private:
-  Array offsets_;
-  Array fades_;
-};
 
 /// Parameters: layers, count, x, y, z, out, rows.
 void defineSum(Function& f, const PerlinKind& kind) {
   const Buffer out(f.parameter(5), kind.type);
   const Value rows = f.parameter(6);
-  clearRows(out, kind.type, rows);
-  f.repeat(f.parameter(1), [&](const Value& number) {
-    const LayerView layer(f.parameter(0), number, kind);
-    f.forEachRow(rows, [&](const Value& row) {
-      withSample(
-          layer, kind, [&](int axis) { return Array(f.parameter(2 + axis), f.f64()).loadRow(row); },
-          [&](const Value& sample) { out.store(row, layer.accumulate(out.load(row), sample)); });
-    });
-  });
-}
-
-/// The same where y is constant. On a map, a lane of a coarse layer stays in one cell throughout, and that of a finer
-/// one for several rows. Locating is a pass of its own: one loop would be too long a chain to overlap rows.
-void defineLevelSum(Function& f, const PerlinKind& kind) {
-  const Buffer out(f.parameter(5), kind.type);
-  const Value rows = f.parameter(6);
-  const auto coordinate = [&](int axis, const Value& row) {
-    return Array(f.parameter(2 + axis), f.f64()).loadRow(row);
+  const Coordinates coordinates = [&](int axis, const Value& row) {
+    return Array(f.parameter(2 + axis), f.f64()).loadRow(axis == kind.levelAxis ? lowestSetBit(rows) : row);
   };
-  const LaneHull hullX(rows, std::bind_front(coordinate, 0));
-  const LaneHull hullZ(rows, std::bind_front(coordinate, 2));
-  const WeightRows alongX(f, kind.type);
-  const WeightRows alongZ(f, kind.type);
-  const Array cells = f.local(f.i32(), size_t{kMaxRows} * f.lanes());
-  const LevelGradients gradients(f, kind.type);
+  const std::optional hull = kind.levelAxis >= 0 ? std::optional(hullOnLevel(kind, coordinates, rows)) : std::nullopt;
   clearRows(out, kind.type, rows);
-
   f.repeat(f.parameter(1), [&](const Value& number) {
     const LayerView layer(f.parameter(0), number, kind);
-    const LocatedAxis y = layer.locate(coordinate(1, lowestSetBit(rows)), 1);
-    const auto add = [&](const Value& row) {
-      const std::array weights{alongX.load(row), alongZ.load(row)};
-      const Value sample = gradients.sample(weights[0], y.weights, weights[1]);
+    const auto add = [&](const Value& row, const Value& sample) {
       out.store(row, layer.accumulate(out.load(row), sample));
     };
-    const auto roam = [&] {
+    const auto hashEach = [&] {
       f.forEachRow(rows, [&](const Value& row) {
-        const std::array at{layer.locate(coordinate(0, row), 0), layer.locate(coordinate(2, row), 2)};
-        alongX.store(row, at[0].weights);
-        alongZ.store(row, at[1].weights);
-        cells.storeRow(row, shiftLeft(at[0].cell, at[0].cell.like(8)) || at[1].cell);
-      });
-      const Variable before(f.constant(-1, f.i32()));
-      f.forEachRow(rows, [&](const Value& row) {
-        const Value both = cells.loadRow(row);
-        f.when(anyLane(!equal(both, *before)), [&] {
-          before.set(both);
-          const Value cellX = shiftRight(both, both.like(8));
-          gradients.lookUp(layer, cellX, y, wrapCells(both));
-        });
-        add(row);
+        withSample(layer, kind, [&](int axis) { return coordinates(axis, row); }, std::bind_front(add, row));
       });
     };
-    if (!kind.ordinary) return roam();
-    const HomeCell x = layer.homeOf(hullX.least, hullX.greatest, 0);
-    const HomeCell z = layer.homeOf(hullZ.least, hullZ.greatest, 2);
-    f.when(anyLane(!(x.holdsAll && z.holdsAll)), roam, [&] {
-      f.forEachRow(rows, [&](const Value& row) {
-        alongX.store(row, layer.weightsAt(x, coordinate(0, row), 0));
-        alongZ.store(row, layer.weightsAt(z, coordinate(2, row), 2));
-      });
-      const Value cellX = wrapCells(x.cell);
-      gradients.lookUp(layer, cellX, y, wrapCells(z.cell));
-      f.forEachRow(rows, add);
-    });
+    hull ? sampleOnLevel(layer, kind, coordinates, *hull, rows, add, hashEach) : hashEach();
   });
 }
 
 void callSum(const PerlinCall& call, const Value& count, const std::array<Value, 3>& in, const Value& out,
              const Value& rows) {
   rows.function().callRoutine(nameOfSum("perlin", call.kind), {call.layers, count, in[0], in[1], in[2], out, rows},
-                              [&](Function& f) { (call.kind.level ? defineLevelSum : defineSum)(f, call.kind); });
+                              [&](Function& f) { defineSum(f, call.kind); });
 }
 
 /// Parameters: layers, count, x, y, z, out, rows, guard.
@@ -307,17 +209,19 @@ void defineRowNoise(Function& f, const PerlinKind& kind) {
 
 PerlinKind kindOf(const ir::Graph& stage, const ir::Node& node) {
   const std::vector<NoiseLayer>& layers = stage.tables().stacks[node.attribute].layers;
-  return {.type = node.type,
-          .ordinary = ir::hasOrdinaryCoordinates(stage, node),
-          .smeared = layers.front().smear != 0,
-          .level = stage[node.operands[2]].op == ir::Op::Constant && layers.front().slopeAxis < 0,
-          .scalesExactly = std::ranges::all_of(layers, scalesExactly),
-          .slopeAxis = layers.front().slopeAxis};
+  PerlinKind kind{.type = node.type,
+                  .ordinary = ir::hasOrdinaryCoordinates(stage, node),
+                  .smeared = layers.front().smear != 0,
+                  .scalesExactly = std::ranges::all_of(layers, scalesExactly),
+                  .slopeAxis = layers.front().slopeAxis};
+  const auto isConstant = [&](size_t axis) { return stage[node.operands[1 + axis]].op == ir::Op::Constant; };
+  if (kind.ordinary && kind.slopeAxis < 0) kind.levelAxis = isConstant(1) ? 1 : isConstant(2) && !kind.smeared ? 2 : -1;
+  return kind;
 }
 
 Value sumAtPoint(const Value& layers, size_t count, PerlinKind kind, std::span<const Value> at) {
   Function& caller = layers.function();
-  kind.level = false;
+  kind.levelAxis = -1;
   return caller
       .callForValue(nameOfSum("perlin", kind), caller.typeOf(kind.type),
                     {layers, caller.integer(count).to(caller.i32()), at[0].lane(0), at[1].lane(0), at[2].lane(0)},

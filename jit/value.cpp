@@ -155,6 +155,8 @@ Value highestSetBit(const Value& bits) {
          Value(bits.function(), builder.CreateBinaryIntrinsic(llvm::Intrinsic::ctlz, bits.get(), builder.getTrue()));
 }
 
+Value countBits(const Value& bits) { return callIntrinsic(llvm::Intrinsic::ctpop, {bits}); }
+
 Value isNonZero(const Value& bits) { return !equal(bits, 0); }
 
 Value laneBits(const Value& truths) {
@@ -164,5 +166,19 @@ Value laneBits(const Value& truths) {
 }
 
 Value anyLane(const Value& truths) { return isNonZero(laneBits(truths)); }
+
+/// Joining each list leaves an interleave within each two lanes.
+std::array<Value, 2> unzipPairs(const std::array<std::vector<Value>, 2>& pairs) {
+  Function& f = pairs[0][0].function();
+  const Value even = f.join(pairs[0]);
+  const Value odd = pairs[1].empty() ? even : f.join(pairs[1]);
+  const auto pick = [&](unsigned member) {
+    std::vector<int> picks;
+    for (unsigned lane = 0; lane < f.lanes(); ++lane)
+      picks.push_back(static_cast<int>(lane % 2 * f.lanes() + lane / 2 * 2 + member));
+    return Value(f, f.builder().CreateShuffleVector(even.get(), odd.get(), picks));
+  };
+  return {pick(0), pick(1)};
+}
 
 }  // namespace tuff::jit

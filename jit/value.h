@@ -2,6 +2,8 @@
 
 #include <initializer_list>
 
+#include <array>
+#include <vector>
 #include "ir/formulas/term.h"
 
 namespace llvm {
@@ -56,9 +58,12 @@ Value shiftRightSigned(const Value& bits, const Value& count);
 Value lowestSetBit(const Value& bits);
 /// Of 64.
 Value highestSetBit(const Value& bits);
+Value countBits(const Value& bits);
 Value isNonZero(const Value& bits);
 /// A bit for each lane of a vector of truth values, as a 64-bit integer.
 Value laneBits(const Value& truths);
 Value anyLane(const Value& truths);
+/// From the pairs of the even lanes and those of the odd ones, a vector of the firsts and one of the seconds.
+std::array<Value, 2> unzipPairs(const std::array<std::vector<Value>, 2>& pairs);
 
 }  // namespace tuff::jit

@@ -9,6 +9,16 @@
 
 namespace tuff {
 
+namespace {
+
+Climate climateAt(const double* values, size_t pitch) {
+  Climate climate{};
+  for (size_t axis = 0; axis < kClimateAxes; ++axis) climate[axis] = quantiseClimate(values[axis * pitch]);
+  return climate;
+}
+
+}  // namespace
+
 using enum BiomeRecipe::Kind;
 
 BiomeCells::BiomeCells(const BiomeRecipe& recipe, SamplerFactory samplers)
@@ -22,11 +32,7 @@ size_t BiomeCells::climateValues() const {
 
 BiomeId BiomeCells::choose(Position cell, const double* climate, size_t pitch) {
   const std::vector<BiomeId>& choices = recipe_.choices;
-  if (recipe_.kind == MultiNoise) {
-    Climate quantised{};
-    for (size_t axis = 0; axis < kClimateAxes; ++axis) quantised[axis] = quantiseClimate(climate[axis * pitch]);
-    return choices[cursor_->nearest(quantised)];
-  }
+  if (recipe_.kind == MultiNoise) return choices[cursor_->nearest(climateAt(climate, pitch))];
   if (recipe_.kind == Checkerboard) {
     return choices[cellOffset((cell.x >> recipe_.squareBits) + (cell.z >> recipe_.squareBits),
                               static_cast<int32_t>(choices.size()))];
@@ -51,27 +57,33 @@ void BiomeCells::points(std::span<const Position> cells, std::span<BiomeId> out)
     });
     atPoints_->points(blocks_, values_);
   }
-  for (size_t i = 0; i < cells.size(); ++i) out[i] = choose(cells[i], &values_[i], cells.size());
+  if (recipe_.kind != MultiNoise) {
+    for (size_t i = 0; i < cells.size(); ++i) out[i] = choose(cells[i], &values_[i], cells.size());
+    return;
+  }
+  // The search would wait for each climate, if that were written just before it.
+  climates_.resize(cells.size());
+  for (size_t i = 0; i < cells.size(); ++i) climates_[i] = climateAt(&values_[i], cells.size());
+  for (size_t i = 0; i < cells.size(); ++i) out[i] = recipe_.choices[cursor_->nearest(climates_[i])];
 }
 
-/// Noise is quickest where a vector's lanes lie close together, and close to those of the vector before.
+/// Noise is quickest where the positions of a call lie close together, so it goes down narrow strips.
 void BiomeLookup::map(const Extent& xs, const Extent& zs, std::span<const int32_t> ys, std::span<BiomeId> out) {
-  constexpr int32_t kRibbon = 2;
-  std::vector<Position> cells(ys.size());
-  std::vector<size_t> places(ys.size());
-  size_t next = 0;
-  for (int32_t first = 0; first < zs.size; first += kRibbon) {
-    for (int32_t step = 0; step < xs.size; ++step) {
-      const int32_t x = first / kRibbon % 2 == 0 ? step : xs.size - 1 - step;
-      for (int32_t z = first; z < std::min(zs.size, first + kRibbon); ++z, ++next) {
-        places[next] = static_cast<size_t>(z) * xs.size + x;
-        cells[next] = {xs[x], ys[places[next]], zs[z]};
-      }
+  constexpr int32_t kStrip = 16;
+  std::vector<Position> cells;
+  std::vector<BiomeId> biomes;
+  for (int32_t left = 0; left < xs.size; left += kStrip) {
+    const Extent strip = xs.slice(left, kStrip);
+    cells.resize(static_cast<size_t>(strip.size) * zs.size);
+    biomes.resize(cells.size());
+    const auto startOf = [&](int32_t z) { return static_cast<size_t>(z) * xs.size + left; };
+    for (int32_t z = 0, next = 0; z < zs.size; ++z) {
+      for (int32_t x = 0; x < strip.size; ++x) cells[next++] = {strip[x], ys[startOf(z) + x], zs[z]};
     }
+    points(cells, biomes);
+    for (int32_t z = 0; z < zs.size; ++z)
+      std::copy_n(&biomes[static_cast<size_t>(z) * strip.size], strip.size, &out[startOf(z)]);
   }
-  std::vector<BiomeId> biomes(cells.size());
-  points(cells, biomes);
-  for (size_t i = 0; i < places.size(); ++i) out[places[i]] = biomes[i];
 }
 
 void BiomeCells::box(const Box& cells, std::span<BiomeId> out) {

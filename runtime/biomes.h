@@ -38,6 +38,7 @@ class BiomeCells final : public BiomeLookup {
   std::optional<ClimateIndex::Cursor> cursor_;
   std::vector<Position> blocks_;
   std::vector<double> values_;
+  std::vector<Climate> climates_;
 };
 
 /// A block has the biome of the nearest of the eight cells around it, each of which is moved by a random amount.

@@ -97,6 +97,10 @@ class CompiledGraphs : public testing::TestWithParam<Machine> {
     if (GetParam().lanes != 0) target_.lanes = GetParam().lanes;
   }
 
+  Engine compile(const ir::Graph& graph, Goal goal, bool optimise = true) const {
+    return {graph, {GetParam().backend, {goal, optimise}, target_}};
+  }
+
   void checkRound(int round) {
     Dice dice(round);
     const ir::Graph graph = randomGraph(dice);
@@ -104,16 +108,17 @@ class CompiledGraphs : public testing::TestWithParam<Machine> {
 
     const bool optimise = !dice.oneIn(4);
     const Engine reference = interpreted(graph);
-    const auto compile = [&](Goal goal) { return Engine(graph, {GetParam().backend, {goal, optimise}, target_}); };
+
     const GuardPages guards(dice.among({GuardPages::Side::Before, GuardPages::Side::After}));
     SCOPED_TRACE("round " + std::to_string(round));
 
     const std::vector<Position> positions = randomPositions(dice, dice.among({1, 5, 67, 530}));
-    ASSERT_TRUE(sameBits(pointsOf(reference, positions, seed), pointsOf(compile(Goal::Points), positions, seed)));
+    ASSERT_TRUE(sameBits(pointsOf(reference, positions, seed),
+                         pointsOf(compile(graph, Goal::Points, optimise), positions, seed)));
 
     // One sampler serves several boxes, so that it meets its own stale data.
-    const Engine forValues = compile(Goal::Values);
-    const Engine forSolid = compile(Goal::Solid);
+    const Engine forValues = compile(graph, Goal::Values, optimise);
+    const Engine forSolid = compile(graph, Goal::Solid, optimise);
     const std::unique_ptr<Sampler> valueSampler = forValues.makeSampler(seed);
     const std::unique_ptr<Sampler> solidSampler = forSolid.makeSampler(seed);
     for (int i = 0; i < 3; ++i) {
@@ -150,6 +155,30 @@ TEST_P(CompiledGraphs, GiveTheInterpretersBits) {
   const int first = GetParam().firstRound;
   for (int round = first; round < first + rounds(first == 0 ? 60 : 20); ++round) {
     ASSERT_NO_FATAL_FAILURE(checkRound(round));
+  }
+}
+
+// Groups of positions span from one cell of a layer to more than a patch holds, some where coordinates start to wrap.
+TEST_P(CompiledGraphs, KeepTheBitsOfNoiseOnALevel) {
+  for (const std::string game : {"26.2", "26.3"}) {
+    const ir::Graph graph = loadLua("df.game '" + game + R"('
+      local octaves = { first_octave = -7, amplitudes = { 1, 1, 0, 1, 1, 0, 1, 1 }, y_scale = 0 }
+      local plain = df.noise("t:a", octaves)
+      octaves.xz_scale = -0.3
+      return plain + df.noise("t:b", octaves) + df.shift_b "t:a")",
+                                    frontend::View::Point)
+                                .graph;
+    const Engine engine = compile(graph, Goal::Points);
+    Dice dice(GetParam().firstRound);
+    for (int round = 0; round < rounds(30); ++round) {
+      const Position centre{dice.among({dice.coordinate(), 1 << 23, -(1 << 24)}), 0, dice.coordinate()};
+      const int32_t reach = dice.among({0, 3, 9, 17, 70, 300});
+      std::vector<Position> positions(dice.among({1, 30, 256, 530}));
+      for (Position& position : positions)
+        position = {centre.x + dice.between(-reach, reach), 0, centre.z + dice.between(-reach, reach)};
+      ASSERT_TRUE(sameBits(pointsOf(interpreted(graph), positions), pointsOf(engine, positions)))
+          << game << " round " << round;
+    }
   }
 }
 
