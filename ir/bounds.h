@@ -65,6 +65,13 @@ Bounds<V> overCorners(Op op, const Bounds<V>& a, const Bounds<V>& b, const V& wi
                  greater(greater(first, second), greater(third, fourth)), wild);
 }
 
+/// The product is rounded here and not there, which the margin covers.
+template <class V>
+Bounds<V> ofMulAdd(const Bounds<V>& a, const Bounds<V>& b, const Bounds<V>& c) {
+  const Bounds<V> product = overCorners(Op::Mul, a, b, a.wild || b.wild);
+  return withMargin(product.lo + c.lo, product.hi + c.hi, magnitude(product) + magnitude(c), product.wild || c.wild);
+}
+
 template <class V>
 Bounds<V> ofAbs(const Bounds<V>& a) {
   return {greater(greater(a.lo, -a.hi), 0), magnitude(a), a.wild};
@@ -124,6 +131,7 @@ Bounds<V> ofPure(Op op, Type type, std::span<const Bounds<V>> operands) {
     case Op::MulOrZero:
     case Op::Mul: return overCorners(Op::Mul, a, b, wild);
     case Op::Div: return overCorners(Op::Div, a, b, wild || (b.lo <= 0 && b.hi >= 0));
+    case Op::MulAdd: return ofMulAdd(a, b, operands[2]);
     case Op::Neg: return {-a.hi, -a.lo, wild};
     case Op::Abs: return ofAbs(a);
     case Op::Sqrt: return {sqrt(a.lo), sqrt(a.hi), wild || a.lo < 0};

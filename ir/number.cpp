@@ -18,6 +18,7 @@ double arithmetic(Op op, std::span<const double> wide) {
     case Op::Sub: return in[0] - in[1];
     case Op::Mul: return in[0] * in[1];
     case Op::Div: return in[0] / in[1];
+    case Op::MulAdd: return std::fma(in[0], in[1], in[2]);
     case Op::Neg: return -in[0];
     case Op::Sqrt: return sqrt(in[0]);
     case Op::Floor: return floor(in[0]);
@@ -29,6 +30,7 @@ double arithmetic(Op op, std::span<const double> wide) {
 uint32_t integerArithmetic(Op op, std::span<const double> operands) {
   if (op == Op::Word && std::isnan(operands[0])) return 0;
   if (op == Op::Word) return static_cast<uint32_t>(std::bit_cast<uint64_t>(wordCarrier(operands[0])));
+  if (op == Op::IntMulHigh) return static_cast<int64_t>(operands[0]) * static_cast<int64_t>(operands[1]) >> 32;
   const auto a = static_cast<uint32_t>(static_cast<int32_t>(operands[0]));
   const auto b = static_cast<uint32_t>(static_cast<int32_t>(operands[1]));
   return op == Op::IntAdd ? a + b : op == Op::IntMul ? a * b : op == Op::Xor ? a ^ b : a >> b % 32;

@@ -58,6 +58,8 @@ enum class OpKind : uint8_t {
   OP(Sub,         "sub",          Pure,       "rrr",   0)                                                              \
   OP(Mul,         "mul",          Pure,       "rrr",   0)                                                              \
   OP(Div,         "div",          Pure,       "rrr",   0)                                                              \
+  /* a * b + c, rounded once */                                                                                        \
+  OP(MulAdd,      "mul_add",      Pure,       "ffff",  0)                                                              \
   OP(Neg,         "neg",          Pure,       "rr",    0)                                                              \
   OP(Abs,         "abs",          Pure,       "rr",    0)                                                              \
   OP(Sqrt,        "sqrt",         Pure,       "rr",    0)                                                              \
@@ -88,6 +90,8 @@ enum class OpKind : uint8_t {
   OP(IntMul,      "int_mul",      Pure,       "iii",   0)                                                              \
   OP(Xor,         "xor",          Pure,       "iii",   0)                                                              \
   OP(ShiftRight,  "shift_right",  Pure,       "iii",   0)                                                              \
+  /* The upper 32 bits of the signed product */                                                                        \
+  OP(IntMulHigh,  "int_mul_high", Pure,       "iii",   0)                                                              \
   OP(Less,        "less",         Pure,       "brr",   0)                                                              \
   OP(LessEqual,   "less_equal",   Pure,       "brr",   0)                                                              \
   OP(Equal,       "equal",        Pure,       "brr",   0)                                                              \

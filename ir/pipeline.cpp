@@ -2,6 +2,7 @@
 
 #include "ir/passes/cell_tests.h"
 #include "ir/passes/extrema.h"
+#include "ir/passes/fixed_point.h"
 #include "ir/passes/fold.h"
 #include "ir/passes/guards.h"
 #include "ir/passes/markers.h"
@@ -53,6 +54,7 @@ Schedule runPasses(const Graph& function, const PipelineOptions& options) {
   finished(schedule);
   if (options.optimise) {
     for (Graph& stage : schedule.stages) stage = relaxExtrema(guardCostlyOps(stage));
+    schedule.stages[Stage::Points] = locateInFixedPoint(schedule.stages[Stage::Points]);
   }
   finished(schedule);
   return schedule;

@@ -216,9 +216,19 @@ void Function::repeat(const Value& count, const IndexedBody& body) {
 }
 
 void Function::forEachRow(const Value& rows, const IndexedBody& body) {
+  forRowsTogether(rows, 1, [&](std::span<const Value> one) { body(one[0]); });
+}
+
+void Function::forRowsTogether(const Value& rows, size_t count,
+                               const std::function<void(std::span<const Value>)>& body) {
   const Variable remaining(rows);
   loop([&] {
-    body(lowestSetBit(*remaining));
+    std::vector<Value> some{lowestSetBit(*remaining)};
+    while (some.size() < count) {
+      remaining.set(*remaining && (*remaining - 1));
+      some.push_back(select(isNonZero(*remaining), lowestSetBit(*remaining), some[0]));
+    }
+    body(some);
     remaining.set(*remaining && (*remaining - 1));
     return isNonZero(*remaining);
   });

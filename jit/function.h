@@ -113,6 +113,8 @@ class Function {
   void repeat(const Value& count, const IndexedBody& body);
   /// For each set bit of `rows`, of which there must be one. Loops that always run let LLVM hoist loads out of them.
   void forEachRow(const Value& rows, const IndexedBody& body);
+  /// The same for `count` rows at a time. If too few are left, the first of them stands in for the rest.
+  void forRowsTogether(const Value& rows, size_t count, const std::function<void(std::span<const Value>)>& body);
   /// Splits `rows` into the sets that have the same byte among the 64 in `keys`.
   void forEachGroup(const Value& rows, const Array& keys,
                     const std::function<void(const Value& key, const Value& rows)>& body);

@@ -147,39 +147,45 @@ void StageEmitter::emitLoop(const Step& step, const FrameView& frame, const Valu
     for (size_t number : step.results) masks.emplace(number, f.constant(0, f.i64()));
   }
 
-  const auto runsOf = [&](Id input) { return RowRuns(preparedFor(input, frame)); };
-  f.forEachRow(step.runsOf ? runsOf(*step.runsOf).startsAmong(rows) : rows, [&](const Value& row) {
-    std::unordered_map<Id, Value> values;
-    const auto valueOf = [&](Id id) {
-      const auto [entry, isNew] = values.try_emplace(id);
-      if (!isNew) return entry->second;
-      const std::optional<Id> input = plan_.runsOf[id];
-      entry->second = isLeaf(stage_[id]) ? loadLeaf(id, frame, row)
-                                         : bufferOf(id, frame).load(input ? runsOf(*input).startOf(row) : row);
-      return entry->second;
-    };
+  const auto storeResult = [&](size_t number, const Value& row, const Value& value) {
+    if (enclosure_) return frame.buffer(enclosure_->result, ir::Type::Bool).store(row, value);
+    if (form_ == ResultForm::RowMasks) {
+      const Variable& mask = masks.at(number);
+      return mask.set(*mask || select(value, shiftLeft(f.integer(1), row), 0));
+    }
+    resultSlot(number)
+        .from(row * frame(&Frame::resultRowPitch))
+        .store(form_ == ResultForm::FinalReals ? finalValue(stage_[stage_.results[number]], value) : toF64(value));
+  };
+  const auto emitRows = [&](std::span<const Value> some) {
+    std::vector<RowValues> values(some.size());
     for (Id id : step.nodes) {
-      std::vector<Value> operands;
-      for (Id operand : stage_[id].operands) operands.push_back(valueOf(operand));
-      if (!operands.empty()) values[id] = applyPure(stage_, stage_[id], operands);
-      if (plan_.bufferOf[id] != StepPlan::kNoBuffer) bufferOf(id, frame).store(row, valueOf(id));
+      for (size_t i = 0; i < some.size(); ++i) emitNode(id, frame, some[i], values[i]);
     }
-    for (size_t number : step.results) {
-      const Id id = stage_.results[number];
-      const Value value = valueOf(id);
-      if (enclosure_) {
-        frame.buffer(enclosure_->result, ir::Type::Bool).store(row, value);
-      } else if (form_ == ResultForm::RowMasks) {
-        const Variable& mask = masks.at(number);
-        mask.set(*mask || select(value, shiftLeft(f.integer(1), row), 0));
-      } else {
-        resultSlot(number)
-            .from(row * frame(&Frame::resultRowPitch))
-            .store(form_ == ResultForm::FinalReals ? finalValue(stage_[id], value) : toF64(value));
-      }
+    for (size_t i = 0; i < some.size(); ++i) {
+      for (size_t number : step.results)
+        storeResult(number, some[i], valueOf(stage_.results[number], frame, some[i], values[i]));
     }
-  });
+  };
+  f.forRowsTogether(step.runsOf ? RowRuns(preparedFor(*step.runsOf, frame)).startsAmong(rows) : rows,
+                    step.runsOf ? 1 : plan_.rowsTogether, emitRows);
   for (const auto& [number, mask] : masks) resultSlot(number).store(*mask);
+}
+
+void StageEmitter::emitNode(Id id, const FrameView& frame, const Value& row, RowValues& values) const {
+  std::vector<Value> operands;
+  for (Id operand : stage_[id].operands) operands.push_back(valueOf(operand, frame, row, values));
+  if (!operands.empty()) values[id] = applyPure(stage_, stage_[id], operands);
+  if (plan_.bufferOf[id] != StepPlan::kNoBuffer) bufferOf(id, frame).store(row, valueOf(id, frame, row, values));
+}
+
+Value StageEmitter::valueOf(Id id, const FrameView& frame, const Value& row, RowValues& values) const {
+  const auto [entry, isNew] = values.try_emplace(id);
+  if (!isNew) return entry->second;
+  const std::optional<Id> input = plan_.runsOf[id];
+  return entry->second = isLeaf(stage_[id])
+                             ? loadLeaf(id, frame, row)
+                             : bufferOf(id, frame).load(input ? RowRuns(preparedFor(*input, frame)).startOf(row) : row);
 }
 
 Value StageEmitter::loadLeaf(Id id, const FrameView& frame, const Value& row) const {

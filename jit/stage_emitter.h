@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 
+#include <unordered_map>
 #include "ir/graph.h"
 #include "jit/buffer.h"
 #include "jit/linkage.h"
@@ -35,6 +36,8 @@ class StageEmitter {
     size_t result = 0;
   };
 
+  using RowValues = std::unordered_map<ir::Id, Value>;
+
   StageEmitter(Linkage& linkage, const ir::Graph& stage, size_t firstBuffer, Enclosure enclosure);
 
   void emitInParts(const std::string& name, size_t count, const FrameView& frame, const Value& rows,
@@ -43,6 +46,9 @@ class StageEmitter {
   /// Tells the probe, if there is one, that a step has ended, or without any that the stage begins.
   void emitMark(const Step* step, const FrameView& frame, const Value& rows) const;
   void emitLoop(const Step& step, const FrameView& frame, const Value& rows) const;
+  void emitNode(ir::Id id, const FrameView& frame, const Value& row, RowValues& values) const;
+  /// Loads it if the loop has not met it yet.
+  Value valueOf(ir::Id id, const FrameView& frame, const Value& row, RowValues& values) const;
   /// Sets aside so much of `Frame::rowNoise` for a node.
   void reserveForRows(ir::Id id, size_t bytes);
   Array preparedFor(ir::Id id, const FrameView& frame) const;

@@ -16,7 +16,20 @@ constexpr size_t kMaxLoopNodes = 160;
 /// Noise that finds its cell in each row has many values live at once, which a cut sends through memory.
 constexpr size_t kMaxLocatingLoopNodes = 400;
 
+/// Such noise ends in a long chain, behind which a second row finds idle units. That gains a tenth and doubles the
+/// code, so it is for stages that are quick to compile.
+constexpr size_t kMaxInterleavedNodes = 2048;
+
 bool isRoutine(const ir::Node& node) { return node.kind() != ir::OpKind::Pure && !isLeaf(node); }
+
+bool findsCell(const ir::Node& node) { return node.op == Op::Word || node.op == Op::IntMulHigh; }
+
+/// In binary64, or as `locateInFixedPoint` leaves it.
+bool isFraction(const ir::Graph& stage, Id id) {
+  const auto first = [&](Id user) { return stage[user].operands[0]; };
+  return stage[id].op == Op::Fraction ||
+         (stage[id].op == Op::ShiftRight && stage[first(id)].op == Op::IntMul && isLeaf(stage[first(first(id))]));
+}
 
 /// The operands that a routine takes from buffers.
 std::span<const Id> bufferedOperands(const ir::Graph& stage, const ir::Node& routine) {
@@ -80,8 +93,7 @@ size_t putLocatingFirst(const ir::Graph& stage, std::span<Id> loop) {
   std::set<Id> locating;
   for (Id id : loop | std::views::reverse) {
     const ir::Node& node = stage[id];
-    if (node.op == Op::Word || (node.op == Op::Convert && stage[node.operands[0]].op == Op::Fraction))
-      locating.insert(id);
+    if (findsCell(node) || (node.op == Op::Convert && isFraction(stage, node.operands[0]))) locating.insert(id);
     if (locating.contains(id)) locating.insert(node.operands.begin(), node.operands.end());
   }
   return std::ranges::stable_partition(loop, [&](Id id) { return locating.contains(id); }).begin() - loop.begin();
@@ -105,7 +117,7 @@ std::vector<Step> orderSteps(const ir::Graph& stage, std::span<const std::option
   }
   std::unordered_map<Id, size_t> loopOf;
   for (auto& [key, ids] : groups) {
-    const bool locates = std::ranges::any_of(ids, [&](Id id) { return stage[id].op == Op::Word; });
+    const bool locates = std::ranges::any_of(ids, [&](Id id) { return findsCell(stage[id]); });
     const size_t most = locates ? kMaxLocatingLoopNodes : kMaxLoopNodes;
     size_t cut = 0;
     for (size_t i = 0; i < ids.size(); ++i) {
@@ -161,6 +173,9 @@ StepPlan planSteps(const ir::Graph& stage, bool usesRuns) {
   StepPlan plan{.bufferOf = std::vector(stage.size(), StepPlan::kNoBuffer),
                 .runsOf = usesRuns ? findRuns(stage) : std::vector<std::optional<Id>>(stage.size())};
   plan.steps = orderSteps(stage, plan.runsOf);
+  if (stage.size() <= kMaxInterleavedNodes &&
+      std::ranges::any_of(stage.ids(), [&](Id id) { return findsCell(stage[id]); }))
+    plan.rowsTogether = 2;
   const std::vector<size_t> lastRead = findLastReads(stage, plan.steps);
   std::vector<std::vector<size_t>> freedAfter(plan.steps.size());
   std::vector<size_t> free;

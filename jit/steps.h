@@ -26,6 +26,8 @@ struct StepPlan {
   /// For each node, the buffer that holds it for later steps, counted from 0. Buffers are reused.
   std::vector<size_t> bufferOf;
   size_t bufferCount = 0;
+  /// How many rows a loop interleaves, unless it visits runs.
+  size_t rowsTogether = 1;
   /// For each node that is computed by such a loop, the same.
   std::vector<std::optional<ir::Id>> runsOf;
 };

@@ -56,6 +56,7 @@ Target Target::forCpu(const std::string& triple, const std::string& cpu, const s
     }
     target.lanes = processor->checkFeatures("+avx512f") ? 8 : processor->checkFeatures("+avx") ? 4 : 2;
     target.hasFloor = processor->checkFeatures("+sse4.1");
+    target.hasFma = processor->checkFeatures("+fma");
   }
   return target;
 }

@@ -18,6 +18,8 @@ struct Target {
   int lanes = 2;
   /// Whether vectors can be rounded in one instruction.
   bool hasFloor = true;
+  /// Whether a product and a sum can be rounded together.
+  bool hasFma = true;
 
   /// Throws std::invalid_argument if LLVM does not know `cpu`.
   static Target forCpu(const std::string& triple, const std::string& cpu, const std::string& features = "");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include <llvm/Analysis/VectorUtils.h>
 #include "ir/formulas/arithmetic.h"
 #include "jit/function.h"
 
@@ -40,6 +41,28 @@ Value emitFloor(const Value& value) {
   return select(magnitude < whole, select(nearest > value, nearest - 1, nearest), value);
 }
 
+/// LLVM would call the C library for each lane. The product is exact in binary64. If the sum is not, it is moved to the
+/// odd one of its two neighbours, from which narrowing rounds as it would from the true sum.
+Value emitMulAdd(const Value& a, const Value& b, const Value& c) {
+  if (a.function().target().hasFma) return callIntrinsic(llvm::Intrinsic::fma, {a, b, c});
+  const Value product = toF64(a) * toF64(b);
+  const Value addend = toF64(c);
+  const Value sum = product + addend;
+  const Value taken = sum - product;
+  const Value error = (product - (sum - taken)) + (addend - taken);
+  const Value bits = asBits(sum);
+  const Value truncated = select(error * sum < 0, bits - 1, bits);
+  return toF32(select(abs(error) > 0, truncated || bits.like(1), bits).as(sum.type()));
+}
+
+/// The low halves of 64-bit lanes. A shuffle takes fewer instructions than LLVM's truncation.
+Value lowWords(const Value& wide) {
+  llvm::IRBuilder<>& builder = builderOf(wide);
+  if (wide.lanes() <= 1) return asBits(wide).to(builder.getInt32Ty());
+  const Value halves = wide.as(llvm::FixedVectorType::get(builder.getInt32Ty(), 2 * wide.lanes()));
+  return {wide.function(), builder.CreateShuffleVector(halves.get(), llvm::createStrideMask(0, 2, wide.lanes()))};
+}
+
 /// Where a processor has IEEE's minimum, LLVM turns `a < 0 ? a : 0` into it, although that keeps a -0. It does not see
 /// through this, which costs no instruction.
 llvm::Value* opaqueChoice(const Value& value) {
@@ -52,7 +75,12 @@ llvm::Value* emitPrimitive(llvm::IRBuilder<>& builder, Op op, std::span<const Va
   llvm::Value* b = operands.back().get();
   const bool real = b->getType()->isFPOrFPVectorTy();
   switch (op) {
-    case Op::Word: return asBits(ir::wordCarrier(operands[0])).to(builder.getInt32Ty()).get();
+    case Op::Word: return lowWords(ir::wordCarrier(operands[0])).get();
+    case Op::MulAdd: return emitMulAdd(operands[0], operands[1], operands[2]).get();
+    case Op::IntMulHigh: {
+      const Value product = operands[0].to(builder.getInt64Ty()) * operands[1].to(builder.getInt64Ty());
+      return shiftRight(product, product.like(32)).to(builder.getInt32Ty()).get();
+    }
     case Op::Xor: return builder.CreateXor(a, b);
     case Op::ShiftRight: return builder.CreateLShr(a, builder.CreateAnd(b, 31));
     case Op::IntAdd:

@@ -85,15 +85,16 @@ testing::AssertionResult encloses(const ir::Bounds<Number>& bounds, double value
 TEST(IntervalRules, EncloseEveryRoundedResult) {
   Dice dice(1);
   for (const ir::OpInfo& info : ir::kOps) {
-    if (info.kind != ir::OpKind::Pure || info.signature[1] != 'r') continue;
+    if (info.kind != ir::OpKind::Pure || (info.signature[1] != 'r' && info.signature[1] != 'f')) continue;
     int tame = 0;
     for (int round = 0; round < rounds(20000); ++round) {
-      const Type type = dice.among({Type::F32, Type::F64});
+      const Type type = info.signature[1] == 'f' ? Type::F32 : dice.among({Type::F32, Type::F64});
       std::vector<ir::Bounds<Number>> bounds;
       std::vector<double> values;
       for (size_t i = 1; i < info.signature.size(); ++i) {
         const auto [interval, value] = randomInterval(dice, type);
-        const bool isDeclaredEnd = (i == 3 && info.op != ir::Op::ClampedMix) || (i == 2 && info.op == ir::Op::Bounded);
+        const bool isDeclaredEnd = (i == 3 && info.op != ir::Op::ClampedMix && info.op != ir::Op::MulAdd) ||
+                                   (i == 2 && info.op == ir::Op::Bounded);
         bounds.push_back(isDeclaredEnd ? ir::bounds::exactly(Number(type, value)) : interval);
         values.push_back(value);
       }

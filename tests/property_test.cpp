@@ -1,6 +1,7 @@
 // Random graphs must give the interpreter's bits however they are evaluated. A failure names its round.
 #include <set>
 
+#include <gmock/gmock.h>
 #include "ir/passes/fold.h"
 #include "ir/passes/markers.h"
 #include "ir/printer.h"
@@ -156,6 +157,42 @@ TEST_P(CompiledGraphs, GiveTheInterpretersBits) {
   for (int round = first; round < first + rounds(first == 0 ? 60 : 20); ++round) {
     ASSERT_NO_FATAL_FAILURE(checkRound(round));
   }
+}
+
+// Each sum lies a hair from halfway between two numbers, or on it, where rounding twice would differ.
+TEST_P(CompiledGraphs, RoundAProductAndASumOnce) {
+  const ir::Graph graph = loadLua(R"(local terms = require "tuff.terms"
+    local at = terms.position()
+    local function near_one(steps) return (steps * 2 ^ -23 + 1):to "f32" end
+    return (near_one(at.x) * 2 ^ -24):mul_add(near_one(-at.z) * at.y:clamp(-1, 1):to "f32", near_one(at.y)):finish "f")")
+                              .graph;
+  std::vector<Position> positions;
+  std::vector<double> expected;
+  int roundedTwice = 0;
+  const auto nearOne = [](int steps) { return static_cast<float>(steps * 0x1p-23 + 1); };
+  for (int32_t y = -4; y <= 4; ++y) {
+    forEachColumn({-3, 7}, {-3, 7}, [&](int32_t x, int32_t z) {
+      const std::array factors{nearOne(x) * 0x1p-24F, nearOne(-z) * static_cast<float>(std::clamp(y, -1, 1))};
+      positions.push_back({x, y, z});
+      expected.push_back(std::fma(factors[0], factors[1], nearOne(y)));
+      roundedTwice += static_cast<float>(double{factors[0]} * factors[1] + nearOne(y)) != expected.back() ? 1 : 0;
+    });
+  }
+  EXPECT_GT(roundedTwice, 0);
+  EXPECT_TRUE(sameBits(expected, pointsOf(interpreted(graph), positions)));
+  EXPECT_TRUE(sameBits(expected, pointsOf(compile(graph, Goal::Points), positions)));
+}
+
+TEST_P(CompiledGraphs, FindCellsWithIntegersAtAnyCoordinate) {
+  const ir::Graph graph = loadLua(R"(local noise = require "tuff.noise"
+    local function at(frequency) return noise.value("t:a", { frequency = frequency, dimensions = 3 }) end
+    return at(0.01) + at(0.4999999) + at(0.5) + at(7e-5) + at(1e-6) + noise.fbm(at(0.1)))")
+                              .graph;
+  EXPECT_THAT(ir::print(ir::runPasses(graph, {Goal::Points})), testing::HasSubstr("int_mul_high"));
+  Dice dice(GetParam().firstRound);
+  std::vector<Position> positions = randomPositions(dice, 200);
+  for (int32_t far : {INT32_MIN, INT32_MAX, -1, 0}) positions.push_back({far, ~far, static_cast<int32_t>(dice.seed())});
+  EXPECT_TRUE(sameBits(pointsOf(interpreted(graph), positions), pointsOf(compile(graph, Goal::Points), positions)));
 }
 
 // Groups of positions span from one cell of a layer to more than a patch holds, some where coordinates start to wrap.

@@ -87,6 +87,7 @@ class Differentiator {
         return plus(slopes[0], value.node().op == Op::Add ? slopes[1] : negated(slopes[1]));
       case Op::MulOrZero:
       case Op::Mul: return plus(times(slopes[0], in[1]), times(slopes[1], a));
+      case Op::MulAdd: return plus(plus(times(slopes[0], in[1]), times(slopes[1], a)), slopes[2]);
       case Op::Div: return plus(slopes[0], negated(times(slopes[1], value))) / in[1];
       case Op::Square: return slopes[0] * (a + a);
       case Op::Abs: return slopes[0] * signOf(a);

@@ -22,6 +22,15 @@ bool hasExactReciprocal(Value divisor) {
   return std::abs(std::frexp(constant, &exponent)) == 0.5 && std::abs(exponent) < 100;
 }
 
+/// Doubling a tame number rounds nothing, so it can be left to a later constant factor. Octaves are made so.
+Value mergeScalings(Value product, Value factor) {
+  if (product.node().op != Op::Mul || !product.node().isTame() || !factor.node().constant()) return {};
+  const Value first = product.operand(1);
+  if (!hasExactReciprocal(first) || range(first).lo < 1) return {};
+  const Value both = first * factor;
+  return both.node().isTame() ? product.operand(0) * both : Value{};
+}
+
 Value evaluateConstants(Builder& builder, const Node& node, std::span<const Value> operands) {
   std::vector<double> constants;
   for (Value operand : operands) {
@@ -77,7 +86,7 @@ Value simplify(Builder& builder, const Node& node, std::span<const Value> operan
     case Op::Add: return addsNothing(b, a) ? a : addsNothing(a, b) ? b : none;
     case Op::IntAdd:
     case Op::Sub: return b.is(0.0) ? a : none;
-    case Op::Mul: return b.is(1) ? a : a.is(1) ? b : none;
+    case Op::Mul: return b.is(1) ? a : a.is(1) ? b : mergeScalings(a, b);
     case Op::MulOrZero: return a.is(0.0) || a.is(-0.0) ? a.like(0) : isNeverZero(a) ? a * b : none;
     case Op::Div: return hasExactReciprocal(b) ? a * (1 / b) : none;
     case Op::Abs: return range(a).lo > 0 || a.node().op == Op::Abs ? a : none;

@@ -4,6 +4,7 @@ local cells = require "tuff.noise.cells"
 local lattice = require "tuff.noise.lattice"
 local native = require "tuff.native"
 local options = require "tuff.options"
+local simplex = require "tuff.noise.simplex"
 local smooth = require "tuff.noise.smooth"
 local terms = require "tuff.terms"
 require "tuff"
@@ -12,23 +13,23 @@ local noise = {}
 
 ---@alias tuff.Noise fun(id: string, spec?: tuff.NoiseSpec): tuff.Function
 
----@param kind string
+---@param what string
+---@param make tuff.NoiseMaker
 ---@return tuff.Noise
-local function smooth_noise(kind)
-  local what = "noise." .. kind
+local function smooth_noise(what, make)
   return function(id, spec)
-    return smooth[kind](options.id(what, id), options.read(what, spec, lattice.OPTIONS)):finish(what, -1, 1)
+    return make(options.id(what, id), options.read(what, spec, lattice.OPTIONS)):finish(what, -1, 1)
   end
 end
 
 ---Gradient noise on a square lattice, from -1 to 1.
-noise.perlin = smooth_noise "perlin"
+noise.perlin = smooth_noise("noise.perlin", smooth.perlin)
 ---Gradient noise on a lattice of triangles or tetrahedra, which favours no axis, from -1 to 1.
-noise.simplex = smooth_noise "simplex"
+noise.simplex = smooth_noise("noise.simplex", simplex)
 ---Random values at the corners of cells, mixed smoothly, from -1 to 1.
-noise.value = smooth_noise "value"
+noise.value = smooth_noise("noise.value", smooth.value)
 ---Noise that keeps to one octave of the spectrum, from -1 to 1.
-noise.wavelet = smooth_noise "wavelet"
+noise.wavelet = smooth_noise("noise.wavelet", smooth.wavelet)
 
 ---@class tuff.CellularSpec: tuff.CellSpec
 ---@field feature? "f1"|"f2"|"edge"|"id" The first by default.
@@ -58,7 +59,7 @@ function noise.cell_centre(id, given)
     local _, place = cells.nearest(points, function(point)
       return point.shifts[axis]:to "f64" + (lines[axis].scaled:floor() + point.steps[axis] + 0.5)
     end)
-    centre[name] = (place / spec.frequency):finish(what)
+    centre[name] = (place / lattice.frequency(spec)):finish(what)
   end
   return centre
 end
@@ -95,12 +96,11 @@ local function fractal(what, shape)
     for octave = 0, spec.octaves - 1 do
       local point = {}
       for axis, coordinate in pairs(position) do
-        point[axis] = coordinate * frequency
-        point[axis] = octave > 0 and OCTAVE_SHIFT[axis] and point[axis] + octave * OCTAVE_SHIFT[axis] or point[axis]
+        local shift = octave > 0 and OCTAVE_SHIFT[axis]
+        point[axis] = (shift and coordinate + octave * shift / frequency or coordinate) * frequency
       end
       local value = shape(terms.of(terms.moved(source, point), lattice.TYPES[spec.precision]))
-      local share = (damping and value * damping or value) * amplitude
-      sum, total = sum and sum + share or share, total + amplitude
+      sum, total = (damping and value * damping or value):mul_add(amplitude, sum), total + amplitude
       if spec.weighted_strength > 0 then
         local factor = (value:clamp(-1, 1) - 1) * (spec.weighted_strength / 2) + 1
         damping = damping and damping * factor or factor

@@ -85,6 +85,17 @@ Term.floor, Term.fraction = unary "floor", unary "fraction"
 Term.word = unary("word", "i32")
 Term.to = terms.of
 
+---This times `factor`, plus `addend` if there is one. In binary32 that is a single step, which rounds once.
+---@param factor tuff.Term|number
+---@param addend? tuff.Term|number
+---@return tuff.Term
+function Term:mul_add(factor, addend)
+  if not addend or self.type ~= "f32" then
+    return addend and self * factor + addend or self * factor
+  end
+  return make("mul_add", "f32", nil, self.id, terms.of(factor, "f32").id, terms.of(addend, "f32").id)
+end
+
 ---@param least number
 ---@param greatest number
 ---@return tuff.Term

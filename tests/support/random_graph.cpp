@@ -153,7 +153,7 @@ class GraphGenerator {
     Value within = builder_.constant(1, type);
     for (Op axis : {Op::X, Op::Z, Op::Y}) {
       if (dice_.oneIn(axis == Op::Y ? 2 : 8)) continue;
-      Value scaled = block(axis) * dice_.among({0.01, 0.13, 1.0, -7.3});
+      Value scaled = block(axis) * dice_.among({0.01, 0.13, 1.0, -7.3, 0x1.fffff8p-2, 0x1.47ap-17});
       if (dice_.oneIn(6)) scaled = scaled + leaf();
       const Value cell = builder_.make(Op::Word, Type::I32, {scaled});
       hash = Value::apply(Op::Xor,
@@ -169,7 +169,9 @@ class GraphGenerator {
                                         tables().images.intern(image))
                                   .to(type)
                             : hash.to(type) * 0x1p-30;
-    return Value::apply(Op::Bounded, {drawn * within, within.like(-0.5), within.like(0.75)}).to(Type::F64);
+    const Value product =
+        type == Type::F32 ? Value::apply(Op::MulAdd, {drawn, within, leaf().to(type)}) : drawn * within;
+    return Value::apply(Op::Bounded, {product, within.like(-0.5), within.like(0.75)}).to(Type::F64);
   }
 
   Value islands() {

@@ -46,13 +46,27 @@ function lattice.line(seed, number, scaled, real)
   return { scaled = scaled, t = scaled:fraction():to(real), key = key }
 end
 
+---The cells in a block. In binary32 that has 22 bits, in multiples of 2^-31 unless it is tiny, so that integers can find
+---a block's cell.
+---@param spec table
+---@param size? number Of a cell, 1 by default.
+---@return number
+function lattice.frequency(spec, size)
+  local frequency, unit = spec.frequency / (size or 1), 1
+  while unit * 2 ^ 21 > frequency do
+    unit = unit / 2
+  end
+  unit = frequency < 2 ^ -14 and unit or math.max(unit, 2 ^ -31)
+  return spec.precision == "binary32" and (frequency / unit + 0.5) // 1 * unit or frequency
+end
+
 ---@param id string
 ---@param spec table
 ---@return tuff.Line[]
 function lattice.lines(id, spec)
   local lines, seed, position = {}, terms.seed(id), terms.position()
   for number, axis in ipairs(lattice.AXES[spec.dimensions]) do
-    lines[number] = lattice.line(seed, number, position[axis] * spec.frequency, lattice.TYPES[spec.precision])
+    lines[number] = lattice.line(seed, number, position[axis] * lattice.frequency(spec), lattice.TYPES[spec.precision])
   end
   return lines
 end
@@ -68,7 +82,7 @@ end
 -- What `draw` gives lies within this of 0. Noises scale once at their end, and not for each draw.
 lattice.DRAW_SCALE = 2 ^ 31
 
----One of four random numbers that a cell has.
+---One of four random numbers that a cell has. Shifts of one product would cost less, but neighbours would be alike.
 ---@param hash tuff.Term
 ---@param number integer
 ---@param real tuff.TermType
