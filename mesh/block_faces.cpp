@@ -23,13 +23,13 @@ void weld(Piece& piece) {
 Piece facesOf(const Occupancy& filled, const Occupancy* hidden, const BlockStore& store) {
   Piece piece{.isFluid = hidden != nullptr};
   for (int32_t z = 0; z + 1 < filled.box().z.size; ++z) {
-    filled.forEachChange(z, [&](const Place& first, int axis) {
+    filled.forEachChange(z, [&](const Place& first, auto axis) {
       Place second = first;
       ++second[axis];
       const Place& inside = filled.has(first) ? first : second;
       if (hidden != nullptr && hidden->has(inside)) return;
       const Tint tint = store.tintAt(filled.blockAt(inside));
-      addQuad(piece, axis, filled.has(first), [&](const Place& step) {
+      addQuad<axis>(piece, filled.has(first), [&](const Place& step) {
         piece.vertices.push_back(
             {.position = filled.cornerOf({second[0] + step[0], second[1] + step[1], second[2] + step[2]}),
              .tint = tint});
@@ -49,7 +49,7 @@ std::array<Piece, 2> blockFaces(const Region& region, const Box& part, const Blo
   const Box& box = hard.box();
   forEachColumn({0, box.x.size}, {0, box.z.size}, [&](int32_t x, int32_t z) {
     const std::pair<int32_t, int32_t> rows = hard.rowsOf(x, z, kCoordinateLimit);
-    store.forEachSection(box.x[x], box.z[z], [&](int32_t y, uint16_t hardRows, uint16_t filledRows) {
+    store.forEachSection(box.x[x], box.z[z], box.y[box.y.size], [&](int32_t y, uint16_t hardRows, uint16_t filledRows) {
       hard.add(x, z, rows, y - box.y.origin, hardRows);
       filled.add(x, z, rows, y - box.y.origin, filledRows);
     });

@@ -14,14 +14,17 @@ class BlockStore {
   BlockStore(const WorldFacts& world, const Box& blocks, std::vector<Tint> tints,
              const std::function<void(const Box&, const std::function<void(const Chunk&)>&)>& generate);
 
+  /// From this y up, a part and the columns around it have only air, and no density above 0.
+  int32_t ceilingOf(const Box& part) const;
   /// That of the world's stone, if the block is not hard.
   Tint groundTintAt(Position block) const;
   Tint tintAt(Position block) const { return tints_[blockAt(block)]; }
-  /// Calls `take(y, hard rows, rows that are not air)` for each 16 rows of a column, from the bottom up.
+  /// Calls `take(y, hard rows, rows that are not air)` for each 16 rows of a column that start below `end`.
   template <class Take>
-  void forEachSection(int32_t x, int32_t z, Take take) const {
+  void forEachSection(int32_t x, int32_t z, int32_t end, Take take) const {
     const int column = columnInChunk(x, z);
     for (int32_t y = world_.shape.minY; const Section& section : chunks_[placeOf(x, z)].sections) {
+      if (y >= end) return;
       std::array<uint16_t, 4> rows{};
       for (size_t index = 0; index < section.palette.size(); ++index)
         rows[static_cast<size_t>(kinds_[section.palette[index]])] |= section.rowsWith(column, index);

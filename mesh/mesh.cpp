@@ -33,7 +33,9 @@ std::vector<Piece> meshRegion(const Region& region, const Field* field, const Bl
   std::vector<Piece> pieces(2 * parts.size());
   tbb::enumerable_thread_specific<std::vector<double>> scratch;
   tbb::parallel_for(size_t{0}, parts.size(), [&](size_t number) {
-    const Box& part = parts[number];
+    Box part = parts[number];
+    // One row of the sky is kept, for the surface below it.
+    if (store != nullptr) part.y = part.y.slice(0, std::max(0, store->ceilingOf(part) - part.y.origin) + 1);
     const std::span own = std::span(pieces).subspan(2 * number, 2);
     if (store != nullptr) std::ranges::move(blockFaces(region, part, *store, field == nullptr), own.begin());
     if (field != nullptr) own[0] = smoothGround(region, part, *field, scratch.local());

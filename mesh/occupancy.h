@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include <utility>
 #include "mesh/piece.h"
 
 namespace tuff::mesh {
@@ -31,15 +32,29 @@ class Occupancy {
     return {margin, std::clamp(top - box_.y.origin, margin, box_.y.size - margin)};
   }
 
-  template <class IsFilled>
-  void fill(int32_t x, int32_t z, int32_t first, int32_t end, IsFilled isFilled) {
-    for (int32_t row = first; row < end;) {
-      uint64_t& word = bits_[(static_cast<size_t>(z) * box_.x.size + x) * words_ + row / 64];
-      uint64_t bits = 0;
-      for (const int32_t stop = std::min(end, row / 64 * 64 + 64); row < stop; ++row)
-        bits |= uint64_t{isFilled(row)} << (row & 63);
-      word = bits;
+  /// Fills the rows of a column whose values are above 0.
+  void fill(int32_t x, int32_t z, const double* values) {
+    for (int32_t first = 0; first < box_.y.size; first += 64) {
+      // Bytes are found a vector at a time, and a product gathers eight of them into bits.
+      std::array<uint8_t, 64> truths{};
+      for (int32_t row = 0; row < std::min(64, box_.y.size - first); ++row)
+        truths[row] = values[first + row] > 0 ? 1 : 0;
+      uint64_t word = 0;
+      for (int shift = 0; const uint64_t eight : std::bit_cast<std::array<uint64_t, 8>>(truths))
+        word |= (eight * 0x0102040810204080 >> 56) << std::exchange(shift, shift + 8);
+      bits_[(static_cast<size_t>(z) * box_.x.size + x) * words_ + first / 64] = word;
     }
+  }
+
+  /// The number of places that differ from the next along an axis, or a little more.
+  size_t countChanges() const {
+    size_t count = 0;
+    for (size_t i = 0; i + box_.x.size * words_ < bits_.size(); ++i) {
+      for (uint64_t next :
+           {bits_[i] >> 1 | (bits_[i] & uint64_t{1} << 63), bits_[i + words_], bits_[i + box_.x.size * words_]})
+        count += bits_[i] != next ? std::popcount(bits_[i] ^ next) : 0;
+    }
+    return count + count / 16;
   }
 
   /// Fills those of 16 rows from `start` up that have a bit, and are within `rows`.
@@ -63,15 +78,17 @@ class Occupancy {
       const uint64_t* own = column(x, z);
       for (size_t word = 0; word < words_; ++word) {
         const uint64_t above = own[word] >> 1 | (word + 1 < words_ ? own[word + 1] << 63 : 0);
-        const std::array<uint64_t, 3> next{column(x + 1, z)[word], above, column(x, z + 1)[word]};
-        for (int axis = 0; axis < 3; ++axis) {
-          for (uint64_t changes = own[word] ^ next[axis]; changes != 0; changes &= changes - 1) {
-            const Place place{x, static_cast<int32_t>(64 * word) + std::countr_zero(changes), z};
-            const bool isBefore =
-                (x == 0 && axis != 0) || (z == 0 && axis != 2) || (place[1] == 0 && !(region_.isClosed && axis == 1));
-            if (!isBefore && place[1] + 1 < box_.y.size) take(place, axis);
+        // Each axis has code of its own, in which places stay in registers.
+        const auto takeAlong = [&](auto axis, uint64_t next) {
+          if ((x == 0 && axis != 0) || (z == 0 && axis != 2)) return;
+          for (uint64_t changes = own[word] ^ next; changes != 0; changes &= changes - 1) {
+            const int32_t y = static_cast<int32_t>(64 * word) + std::countr_zero(changes);
+            if ((y > 0 || (region_.isClosed && axis == 1)) && y + 1 < box_.y.size) take(Place{x, y, z}, axis);
           }
-        }
+        };
+        takeAlong(std::integral_constant<int, 0>(), column(x + 1, z)[word]);
+        takeAlong(std::integral_constant<int, 1>(), above);
+        takeAlong(std::integral_constant<int, 2>(), column(x, z + 1)[word]);
       }
     }
   }
@@ -96,17 +113,17 @@ class Occupancy {
 };
 
 /// Adds the square across an axis whose corners `vertexAt` gives, each from a step of 0 or 1 along the other two.
-template <class VertexAt>
-void addQuad(Piece& piece, int axis, bool facesForward, VertexAt vertexAt) {
-  std::array<uint32_t, 4> corners{};
-  for (int corner = 0; corner < 4; ++corner) {
+template <int Axis, class VertexAt>
+void addQuad(Piece& piece, bool facesForward, VertexAt vertexAt) {
+  const auto corner = [&](int32_t first, int32_t second) {
     Place step{};
-    step[(axis + 1) % 3] = corner == 1 || corner == 2 ? 1 : 0;
-    step[(axis + 2) % 3] = corner / 2;
-    corners[facesForward ? corner : 3 - corner] = vertexAt(step);
-  }
-  piece.levels[0].insert(piece.levels[0].end(),
-                         {corners[0], corners[1], corners[2], corners[0], corners[2], corners[3]});
+    step[(Axis + 1) % 3] = first;
+    step[(Axis + 2) % 3] = second;
+    return vertexAt(step);
+  };
+  const int32_t turn = facesForward ? 1 : 0;
+  const std::array<uint32_t, 4> corners{corner(0, 0), corner(turn, 1 - turn), corner(1, 1), corner(1 - turn, turn)};
+  for (int number : {0, 1, 2, 0, 2, 3}) piece.levels[0].push_back(corners[number]);
 }
 
 }  // namespace tuff::mesh

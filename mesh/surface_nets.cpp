@@ -23,15 +23,19 @@ class SurfaceNet {
       const auto [first, end] = solid_.rowsOf(x, z, field.top);
       std::fill(column, column + first, std::nan(""));
       std::fill(column + end, column + box_.y.size, std::nan(""));
-      solid_.fill(x, z, first, end, [column](int32_t row) { return column[row] > 0; });
+      solid_.fill(x, z, column);
     });
   }
 
   Piece build() && {
+    // Growing would touch twice the memory. There are about as many vertices as squares.
+    const size_t squares = solid_.countChanges();
+    piece_.vertices.reserve(squares);
+    piece_.levels[0].reserve(6 * squares);
     for (int32_t z = 0; z + 1 < box_.z.size; ++z) {
       firstOfLine_[z % 2] = std::ssize(piece_.vertices);
-      solid_.forEachChange(z, [&](const Place& place, int axis) {
-        addQuad(piece_, axis, solid_.has(place), [&](const Place& step) {
+      solid_.forEachChange(z, [&](const Place& place, auto axis) {
+        addQuad<axis>(piece_, solid_.has(place), [&](const Place& step) {
           Place cell = place;
           for (int other = 0; other < 3; ++other) cell[other] += other == axis ? 0 : step[other] - 1;
           return vertexOf(cell);
@@ -66,24 +70,28 @@ class SurfaceNet {
     if (!std::isfinite(64 * std::inner_product(corners.begin(), corners.end(), corners.begin(), 0.0)))
       std::ranges::transform(corners, corners.begin(), [](double value) { return value > 0 ? 1.0 : -1.0; });
 
+    unsigned solid = 0;
+    for (int corner = 0; corner < 8; ++corner) solid |= unsigned{corners[corner] > 0} << corner;
     std::array<double, 3> sum{};
     std::array<double, 3> fall{};
     int crossings = 0;
     for (int axis = 0; axis < 3; ++axis) {
-      for (int corner = 0; corner < 8; ++corner) {
-        if ((corner >> axis & 1) != 0) continue;
+      // Which edges are crossed is too random for branches.
+      for (int edge = 0; edge < 4; ++edge) {
+        const int corner = edge + (edge & -(1 << axis));
         const double near = corners[corner];
-        const double far = corners[corner | 1 << axis];
-        fall[axis] += near - far;
-        if ((near > 0) == (far > 0)) continue;
-        ++crossings;
-        for (int other = 0; other < 3; ++other) sum[other] += other == axis ? near / (near - far) : corner >> other & 1;
+        const double drop = near - corners[corner | 1 << axis];
+        const int isCrossed = static_cast<int>((solid >> corner ^ solid >> (corner | 1 << axis)) & 1);
+        fall[axis] += drop;
+        crossings += isCrossed;
+        const std::array divisors{1.0, drop};
+        for (int other = 0; other < 3; ++other)
+          sum[other] += other == axis ? isCrossed * near / divisors[isCrossed] : isCrossed & corner >> other;
       }
     }
     const double length = std::sqrt(fall[0] * fall[0] + fall[1] * fall[1] + fall[2] * fall[2]);
     // The highest solid corner is the one that shows.
-    int shown = 0;
-    for (int corner : {1, 4, 5, 2, 3, 6, 7}) shown = corners[corner] > 0 ? corner : shown;
+    const int shown = std::bit_width((solid & 0b11001100) != 0 ? solid & 0b11001100 : solid) - 1;
     Vertex vertex{solid_.cornerOf(cell), {0, 1, 0}, field_.tintAt(solid_.blockAt(placeOf(shown)))};
     for (int axis = 0; axis < 3; ++axis) {
       vertex.position[axis] += static_cast<float>(0.5 + sum[axis] / crossings);

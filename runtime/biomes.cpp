@@ -96,14 +96,21 @@ void BiomeCells::box(const Box& cells, std::span<BiomeId> out) {
     inBoxes_->values({inBlocks(cells.x), inBlocks(cells.y), inBlocks(cells.z)}, values_);
   }
   const bool isLayered = recipe_.kind == MultiNoise && recipe_.isLayered;
-  for (size_t column = 0, index = 0; column < cells.columns(); ++column) {
-    Position cell{cells.x[static_cast<int32_t>(column % cells.x.size)], 0,
-                  cells.z[static_cast<int32_t>(column / cells.x.size)]};
-    for (int32_t row = 0; row < cells.y.size; ++row, ++index) {
-      out[index] =
-          isLayered && row > 0
-              ? recipe_.choices[cursor_->nearestAtDepth(quantiseClimate(values_[kDepth * cells.volume() + index]))]
-              : choose(cell, &values_[index], cells.volume());
+  const size_t volume = cells.volume();
+  for (size_t column = 0; column < cells.columns(); ++column) {
+    const Position cell{cells.x[static_cast<int32_t>(column % cells.x.size)], 0,
+                        cells.z[static_cast<int32_t>(column / cells.x.size)]};
+    const std::span biomes = out.subspan(column * cells.y.size, cells.y.size);
+    const double* climate = &values_[column * cells.y.size];
+    biomes[0] = choose(cell, climate, volume);
+    if (recipe_.kind == Checkerboard || (isLayered && recipe_.index->ignoresDepth())) {
+      std::ranges::fill(biomes, biomes[0]);
+      continue;
+    }
+    for (size_t row = 1; row < biomes.size(); ++row) {
+      biomes[row] = isLayered
+                        ? recipe_.choices[cursor_->nearestAtDepth(quantiseClimate(climate[kDepth * volume + row]))]
+                        : choose(cell, climate + row, volume);
     }
   }
 }

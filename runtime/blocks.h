@@ -56,6 +56,15 @@ struct Section {
   }
 };
 
+/// The blocks that a caller looks at. Others may be left as the world's stone.
+enum class Sight : uint8_t {
+  All,
+  /// Those that touch one whose density is not above 0, even at a corner.
+  Exposed,
+  /// In each column, the highest hard one and all above it.
+  Tops,
+};
+
 struct Chunk {
   /// Its lowest corner.
   Position origin;
@@ -63,6 +72,8 @@ struct Chunk {
   /// For each column, the y above its highest block that is not air, and above its highest that is not fluid either.
   std::array<int32_t, kChunkColumns> worldSurface{};
   std::array<int32_t, kChunkColumns> oceanFloor{};
+  /// No density is above 0 from this y up.
+  int32_t solidCeiling = kCoordinateLimit;
   /// From the surface stage on: for each column of 4 by 4 by 4 cells, from the bottom up.
   std::vector<BiomeId> biomes;
 

@@ -7,15 +7,8 @@ namespace {
 
 constexpr size_t kSectionsInWord = kMaxRows / kChunkWidth;
 
-/// The rows that any column has.
 void findOccupiedRows(const ChunkBits& bits, ColumnBits out) {
-  for (size_t word = 0; word < bits.words(); ++word) {
-    std::array<RowMask, 4> any{};
-    for (int column = 0; column < kChunkColumns; column += 4) {
-      for (int i = 0; i < 4; ++i) any[i] |= bits[column + i][word];
-    }
-    out[word] = any[0] | any[1] | any[2] | any[3];
-  }
+  for (size_t word = 0; word < bits.words(); ++word) out[word] = bits.occupiedRows(word);
 }
 
 }  // namespace

@@ -44,6 +44,9 @@ class ClimateIndex {
     archive(nodes_, parts_, isPartedByDepth_);
   }
 
+  /// Whether all entries have the same depths, so that the nearest is the same at any.
+  bool ignoresDepth() const { return isPartedByDepth_ && parts_.size() == 1; }
+
   /// One thread's look-ups, which are quickest when each climate is like the one before.
   class Cursor {
    public:

@@ -71,6 +71,14 @@ class ChunkBits {
   size_t words() const { return words_; }
   ColumnBits operator[](int column) { return {&bits_[column * words_], words_}; }
   ConstColumnBits operator[](int column) const { return {&bits_[column * words_], words_}; }
+  /// The rows of a word that any column has.
+  RowMask occupiedRows(size_t word) const {
+    std::array<RowMask, 4> any{};
+    for (int column = 0; column < kChunkColumns; column += 4) {
+      for (int i = 0; i < 4; ++i) any[i] |= (*this)[column + i][word];
+    }
+    return any[0] | any[1] | any[2] | any[3];
+  }
   ColumnBits all() { return bits_; }
   ConstColumnBits all() const { return bits_; }
 

@@ -18,6 +18,8 @@ class ChunkSource {
 
   /// Calls `take` with each chunk of an area, which must be whole chunks.
   virtual void generate(const Box& area, const std::function<void(const Chunk&)>& take) = 0;
+  /// For later calls. It may do all the work even so.
+  virtual void limitTo(Sight /*sight*/) {}
 };
 
 class Generator final : public ChunkSource {
@@ -30,9 +32,11 @@ class Generator final : public ChunkSource {
 
   /// By z and then x. The noise stage can also do part of a chunk, as the game does for a single column.
   void generate(const Box& area, const std::function<void(const Chunk&)>& take) override;
+  void limitTo(Sight sight) override { sight_ = sight; }
 
  private:
   void fill(const Box& area, const Box& piece);
+  void findExposed(const Box& area, const Box& piece);
 
   const WorldRecipe& world_;
   const Beard* beard_;
@@ -42,6 +46,8 @@ class Generator final : public ChunkSource {
   std::vector<Vein> veins_;
   std::optional<Surface> surface_;
   std::vector<RowMask> solidBlocks_;
+  Sight sight_ = Sight::All;
+  ChunkBits exposed_;
   Canvas canvas_;
   Chunk chunk_;
 };

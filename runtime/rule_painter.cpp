@@ -30,13 +30,23 @@ void RulePainter::survey(const Box& area) {
   for (Vein& vein : veins_) vein.survey(area);
 }
 
-bool RulePainter::paint(const Box& chunk, const RuleColumns& columns, Canvas& canvas) {
+bool RulePainter::paint(const Box& chunk, PaintedBlocks wanted, const RuleColumns& columns, Canvas& canvas) {
   canvas_ = &canvas;
   hasDug_ = false;
   asker_ = {chunk.x.origin, 0, chunk.z.origin};
   canvas.gather(/*alsoFluids=*/false, hard_);
   canvas.gather(/*alsoFluids=*/true, filled_);
   findVeins(chunk);
+  if (wanted.sight == Sight::Tops) {
+    forEachColumn(chunk.x, chunk.z, [&](int32_t x, int32_t z) { paintTop(x, z, columns[columnInChunk(x, z)]); });
+  } else {
+    paintColumns(chunk, wanted.sight == Sight::Exposed ? wanted.exposed : nullptr, columns);
+  }
+  for (size_t rule = 0; rule < queues_.size(); ++rule) flush(rule);
+  return hasDug_;
+}
+
+void RulePainter::paintColumns(const Box& chunk, const ChunkBits* wanted, const RuleColumns& columns) {
   // The columns that choose among the same cells start two blocks into one.
   const auto partOf = [](const Extent& blocks, int32_t part) {
     return blocks.slice(std::max(0, 4 * part - 2), part == 0 ? 2 : 4);
@@ -44,12 +54,10 @@ bool RulePainter::paint(const Box& chunk, const RuleColumns& columns, Canvas& ca
   for (int32_t part = 0; part < 5 * 5; ++part) {
     const Extent xs = partOf(chunk.x, part % 5);
     const Extent zs = partOf(chunk.z, part / 5);
-    biomes_.findCandidates(xs.origin, zs.origin, canvas.words(), candidates_);
+    biomes_.findCandidates(xs.origin, zs.origin, canvas_->words(), candidates_);
     for (bool isNear : {false, true}) holdContest(isNear);
-    forEachColumn(xs, zs, [&](int32_t x, int32_t z) { paintColumn(x, z, columns[columnInChunk(x, z)]); });
+    forEachColumn(xs, zs, [&](int32_t x, int32_t z) { paintColumn(x, z, wanted, columns[columnInChunk(x, z)]); });
   }
-  for (size_t rule = 0; rule < queues_.size(); ++rule) flush(rule);
-  return hasDug_;
 }
 
 void RulePainter::findVeins(const Box& chunk) {
@@ -112,13 +120,23 @@ RowMask RulePainter::buriedRows(ConstColumnBits hard, size_t word, int32_t depth
 void RulePainter::replace(int column, size_t word, RowMask rows, BlockId block) {
   canvas_->layer(world_.stone)[column][word] &= ~rows;
   canvas_->layer(block)[column][word] |= rows;
-  hasDug_ |= canvas_->kindOf(block) == BlockState::Kind::Air;
+  hasDug_ |= canvas_->kindOf(block) != BlockState::Kind::Hard;
 }
 
-void RulePainter::paintColumn(int32_t x, int32_t z, const RuleColumn& column) {
+void RulePainter::paintTop(int32_t x, int32_t z, const RuleColumn& column) {
+  const int index = columnInChunk(x, z);
+  const int row = highestRowBelow(world_.shape.height, [&](size_t word) { return hard_[index][word]; });
+  if (row < 0 || !hasRow(canvas_->layer(world_.stone)[index], row)) return;
+  const int32_t y = world_.shape.minY + row;
+  paintByRule({x, z, column, static_cast<size_t>(row / kMaxRows)}, RowMask{1} << row % kMaxRows,
+              recipe_.biomes[biomes_.at({x, y, z})].rules[y >= column.ground ? 1 : 0]);
+}
+
+void RulePainter::paintColumn(int32_t x, int32_t z, const ChunkBits* wanted, const RuleColumn& column) {
   const int index = columnInChunk(x, z);
   for (size_t word = 0; word < canvas_->words(); ++word) {
-    const RowMask stone = canvas_->layer(world_.stone)[index][word] & hard_[index][word];
+    const RowMask stone = canvas_->layer(world_.stone)[index][word] & hard_[index][word] &
+                          (wanted != nullptr ? (*wanted)[index][word] : ~RowMask{0});
     if (stone == 0) continue;
     const RowMask near = rowsBetween(int64_t{column.ground} - world_.shape.minY, INT32_MAX, word);
     const Stretch stretch{x, z, column, word, buriedRows(hard_[index], word, column.depth)};
@@ -186,10 +204,10 @@ void RulePainter::describeStone(Batch& batch, int column, int first, int count) 
 }
 
 void RulePainter::gatherRun(const Stretch& stretch, size_t rule, int first, int count) {
-  auto& [sampler, batch, places] = queues_[rule];
+  auto& [sampler, batch, runs] = queues_[rule];
   const std::vector<bool>& reads = recipe_.rules[rule].reads;
   const int index = columnInChunk(stretch.x, stretch.z);
-  if (places.empty()) batch.reserve(reads.size(), kBatchBlocks);
+  if (runs.empty()) batch.reserve(reads.size(), kBatchBlocks);
   if (reads[Input::kWaterTop] || reads[Input::kStoneAbove] || reads[Input::kStoneBelow])
     describeStone(batch, index, first, count);
 
@@ -215,31 +233,36 @@ void RulePainter::gatherRun(const Stretch& stretch, size_t rule, int first, int 
       return found != blocks.end() ? found->second : SurfaceRecipe::kNoMatch;
     });
   }
-  for (int row = first; row < first + count; ++row) {
-    batch.add({stretch.x, world_.shape.minY + row, stretch.z});
-    places.emplace_back(index, row);
-  }
+  for (int row = first; row < first + count; ++row) batch.add({stretch.x, world_.shape.minY + row, stretch.z});
+  runs.push_back({index, first, count});
   if (batch.size() + kMaxRows > kBatchBlocks) flush(rule);
 }
 
 void RulePainter::flush(size_t rule) {
-  auto& [sampler, batch, places] = queues_[rule];
-  if (places.empty()) return;
+  auto& [sampler, batch, runs] = queues_[rule];
+  if (runs.empty()) return;
   if (!sampler) sampler = samplers_(recipe_.rules[rule].function);
   const Table& results = batch.evaluate(*sampler, asker_);
-  for (size_t i = 0; i < places.size(); ++i) {
-    const auto [column, row] = places[i];
-    int outcome = static_cast<int>(results[0][i]);
-    if (outcome == SurfaceRecipe::kClayBand) {
-      outcome = bands_[cellOffset(wrappingSum(world_.shape.minY + row, castToInt(results[1][i])),
-                                  std::tuple_size_v<ClayBands>)];
+  size_t next = 0;
+  for (const auto& [column, first, count] : runs) {
+    // A run seldom has more than two outcomes, though their order is often random.
+    std::array<int, kMaxRows> outcomes;  // NOLINT(*-member-init): only the first `count` are written, and read.
+    for (int i = 0; i < count; ++i, ++next) {
+      outcomes[i] = static_cast<int>(results[0][next]);
+      if (outcomes[i] != SurfaceRecipe::kClayBand) continue;
+      outcomes[i] = bands_[cellOffset(wrappingSum(world_.shape.minY + first + i, castToInt(results[1][next])),
+                                      std::tuple_size_v<ClayBands>)];
     }
-    // Outcomes are often random, so a branch would cost more than putting the stone back.
-    const int isUnmatched = outcome == SurfaceRecipe::kNoMatch ? 1 : 0;
-    replace(column, row / kMaxRows, RowMask{1} << (row % kMaxRows),
-            static_cast<BlockId>(outcome + isUnmatched * (world_.stone - SurfaceRecipe::kNoMatch)));
+    for (RowMask left = firstRows(count); left != 0;) {
+      const int outcome = outcomes[std::countr_zero(left)];
+      RowMask alike = 0;
+      for (int i = 0; i < count; ++i) alike |= RowMask{outcomes[i] == outcome} << i;
+      if (outcome != SurfaceRecipe::kNoMatch)
+        replace(column, first / kMaxRows, alike << first % kMaxRows, static_cast<BlockId>(outcome));
+      left &= ~alike;
+    }
   }
-  places.clear();
+  runs.clear();
 }
 
 }  // namespace tuff

@@ -20,6 +20,12 @@ struct RuleColumn {
 
 using RuleColumns = std::array<RuleColumn, kChunkColumns>;
 
+struct PaintedBlocks {
+  Sight sight = Sight::All;
+  /// For `Sight::Exposed`.
+  const ChunkBits* exposed = nullptr;
+};
+
 /// Applies the compiled rule to a chunk. Where the outcome is foregone, as it is for most of the rock, whole runs are
 /// painted at once. The other blocks are gathered, and evaluated together.
 class RulePainter {
@@ -28,17 +34,23 @@ class RulePainter {
   RulePainter(const WorldRecipe& world, int64_t seed, const SamplerFactory& samplers, BiomeArea& biomes);
 
   void survey(const Box& area);
-  /// Returns whether it may have put air anywhere.
-  bool paint(const Box& chunk, const RuleColumns& columns, Canvas& canvas);
+  /// Returns whether it may have put air or fluid anywhere.
+  bool paint(const Box& chunk, PaintedBlocks wanted, const RuleColumns& columns, Canvas& canvas);
 
  private:
+  /// Rows of a column that are in one word.
+  struct Run {
+    int column = 0;
+    int first = 0;
+    int count = 0;
+  };
+
   /// Blocks that wait for one of the recipe's rules.
   struct Queue {
     /// It is made when it is first needed.
     std::unique_ptr<Sampler> rule;
     Batch batch;
-    /// The column and the row of each.
-    std::vector<std::pair<int, int>> places;
+    std::vector<Run> runs;
   };
 
   /// The rules that some columns may be under, near the ground or far from it.
@@ -63,7 +75,9 @@ class RulePainter {
   void findVeins(const Box& chunk);
   void holdContest(bool isNear);
   RowMask buriedRows(ConstColumnBits hard, size_t word, int32_t depth) const;
-  void paintColumn(int32_t x, int32_t z, const RuleColumn& column);
+  void paintColumns(const Box& chunk, const ChunkBits* wanted, const RuleColumns& columns);
+  void paintColumn(int32_t x, int32_t z, const ChunkBits* wanted, const RuleColumn& column);
+  void paintTop(int32_t x, int32_t z, const RuleColumn& column);
   void paintContested(const Stretch& stretch, RowMask rows, bool isNear);
   void paintByRule(const Stretch& stretch, RowMask rows, size_t rule);
   void describeStone(Batch& batch, int column, int first, int count) const;

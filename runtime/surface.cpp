@@ -109,7 +109,7 @@ bool Surface::updateSlopes(const Tops& before, const Tops& raised, const Tops& a
   return hasChanged;
 }
 
-void Surface::build(const Box& chunk, Canvas& canvas, std::vector<BiomeId>& biomes) {
+void Surface::build(const Box& chunk, PaintedBlocks wanted, Canvas& canvas, std::vector<BiomeId>& biomes) {
   biomes.clear();
   forEachColumn({chunk.x.origin >> 2, 4}, {chunk.z.origin >> 2, 4},
                 [&](int32_t x, int32_t z) { std::ranges::copy(biomes_.column(x, z), std::back_inserter(biomes)); });
@@ -125,8 +125,13 @@ void Surface::build(const Box& chunk, Canvas& canvas, std::vector<BiomeId>& biom
 
   // Painting seldom moves a top. If it does, each repeat gets at least one more column right.
   canvas.remember();
+  if (wanted.sight != Sight::All && sites.empty()) {
+    // A hole would bring other blocks into sight.
+    if (!painter_.paint(chunk, wanted, columns_, canvas)) return;
+    canvas.restore();
+  }
   while (true) {
-    const bool hasDug = painter_.paint(chunk, columns_, canvas);
+    const bool hasDug = painter_.paint(chunk, {}, columns_, canvas);
     for (const Site& site : sites) {
       if (site.landmark != Landmark::Icebergs) continue;
       floatIceberg(viewOf(site), site.at.y, columns_[viewOf(site).column].ground, site.size,

@@ -14,7 +14,7 @@ class Surface {
   /// Prepares for some whole chunks.
   void survey(const Box& area);
   /// For one of them, which the ground must have entered.
-  void build(const Box& chunk, Canvas& canvas, std::vector<BiomeId>& biomes);
+  void build(const Box& chunk, PaintedBlocks wanted, Canvas& canvas, std::vector<BiomeId>& biomes);
 
  private:
   using Tops = std::array<int32_t, kChunkColumns>;

@@ -102,7 +102,8 @@ MapSource heightLayer(ThreadSamplers& solid, const frontend::World& world) {
 MapSource terrainLayer(const WorldSource& source, int64_t seed, std::optional<int32_t> y, const Poll& poll) {
   source.prepareForChunks(/*includesRules=*/false);
   return {[poll, &shape = source.facts().shape, painter = BlockPainter(source.facts(), y),
-           generators = std::make_shared<ThreadGenerators>(source, seed)](const Box& box, std::span<Spot> spots) {
+           generators = std::make_shared<ThreadGenerators>(source, seed, y ? Sight::All : Sight::Tops)](
+              const Box& box, std::span<Spot> spots) {
     forEachColumnOfChunks(generators->local(), shape, box, poll, [&](const Chunk& chunk, int32_t x, int32_t z) {
       spots[z * box.x.size + x] = painter.paint(chunk, columnInChunk(box.x[x], box.z[z]));
     });

@@ -61,7 +61,9 @@ void meshCommand(const CommonOptions& common, const MeshOptions& options) {
   const Stopwatch stopwatch;
   std::optional<mesh::BlockStore> store;
   std::optional<mesh::Field> field;
-  if (blocks) store.emplace(storeBlocks(*blocks->world, blocks->seed, region.blocks));
+  if (blocks)
+    store.emplace(storeBlocks(*blocks->world, blocks->seed, region.blocks,
+                              options.isBlocky || options.isClosed ? Sight::All : Sight::Exposed));
   if (density) {
     field = {[&](const Box& box, std::span<double> values) { density->samplers().local().values(box, values); },
              shape.minY + shape.filledRows().size, tintsByHeight(density->world())};

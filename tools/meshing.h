@@ -12,6 +12,6 @@ inline mesh::Tint tintOf(const Colour& colour) {
 }
 
 /// A region's blocks, in the colours of maps.
-mesh::BlockStore storeBlocks(const WorldSource& world, int64_t seed, const Box& blocks);
+mesh::BlockStore storeBlocks(const WorldSource& world, int64_t seed, const Box& blocks, Sight sight = Sight::All);
 
 }  // namespace tuff::tools

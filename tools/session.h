@@ -62,8 +62,12 @@ struct ThreadSamplers : PerThread<Sampler> {
       : PerThread([&engine, seed] { return engine.makeSampler(seed); }) {}
 };
 struct ThreadGenerators : PerThread<ChunkSource> {
-  ThreadGenerators(const WorldSource& world, int64_t seed)
-      : PerThread([&world, seed] { return world.makeGenerator(seed); }) {}
+  ThreadGenerators(const WorldSource& world, int64_t seed, Sight sight = Sight::All)
+      : PerThread([&world, seed, sight] {
+          std::unique_ptr<ChunkSource> generator = world.makeGenerator(seed);
+          generator->limitTo(sight);
+          return generator;
+        }) {}
 };
 struct ThreadBiomeFinders : PerThread<BiomeFinder> {
   ThreadBiomeFinders(const WorldSource& world, int64_t seed)
