@@ -128,7 +128,7 @@ void definePackedSum(Function& f, PerlinCall call) {
 
   clearRows(out, call.kind.type, f.parameter(6));
   const Value rows = guard.rowsWithAny(f.parameter(6));
-  f.when(isNonZero(rows), [&] {
+  const auto pack = [&] {
     // Each lane is written, and kept only if the count moves past it: guards are too random for branches.
     const Variable count(f.integer(0));
     f.forEachRow(rows, [&](const Value& row) {
@@ -146,6 +146,13 @@ void definePackedSum(Function& f, PerlinCall call) {
     const Value packedRows = shiftRight(f.integer(~RowMask{0}), kMaxRows - 1 - (*count - 1) / f.lanes());
     callSum(call, f.parameter(1), {packed[0].start(), packed[1].start(), packed[2].start()}, sums.start(), packedRows);
     f.repeat(*count, [&](const Value& index) { out.elements().from(origins[index]).store(sums[index]); });
+  };
+  f.when(isNonZero(rows), [&] {
+    const Variable wanted(f.integer(0));
+    f.forEachRow(rows, [&](const Value& row) { wanted.set(*wanted + countBits(guard.elements()[row].to(f.i64()))); });
+    // On a map most rows are wanted whole, and packing would cost more than it saves.
+    f.when(*wanted * 8 < countBits(rows) * (7 * f.lanes()), pack,
+           [&] { callSum(call, f.parameter(1), {f.parameter(2), f.parameter(3), f.parameter(4)}, out.start(), rows); });
   });
 }
 

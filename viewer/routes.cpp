@@ -21,10 +21,11 @@ using httplib::Response;
 using Kind = LayerChoice::Kind;
 
 constexpr int32_t kTilePixels = 128;
+constexpr int32_t kMaxTilesInStrip = 8;
 constexpr int32_t kMaxScale = 256;
 constexpr int32_t kMaxSectionColumns = 2048;
-/// It leaves room for a tile.
-constexpr int32_t kFurthestView = kFurthestBlock - 2 * kTilePixels * kMaxScale;
+/// It leaves room for a strip of tiles.
+constexpr int32_t kFurthestView = kFurthestBlock - kMaxTilesInStrip * kTilePixels * kMaxScale;
 
 /// A request's parameters, and the scene that they name.
 class Asked {
@@ -115,7 +116,8 @@ struct Drawing {
 };
 
 void serveTile(const Asked& asked, const std::shared_ptr<Scene>& scene, Response& response) {
-  const Box pixels = asked.pixels(kTilePixels, kTilePixels);
+  const Box pixels =
+      asked.pixels(kTilePixels * (asked.has("count") ? asked.number("count", 1, kMaxTilesInStrip) : 1), kTilePixels);
   answerWithPicture(response, [pixels, drawing = Drawing{scene, scene->layer(asked.layer(false))}](
                                   const auto& sink, const tools::Poll& poll) {
     tools::drawMap(sink, pixels, {drawing.source->survey}, poll);

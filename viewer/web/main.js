@@ -68,7 +68,7 @@ const updateSection = latestOnly(async (signal) => {
     ...[4, 3, 2, 1, 0].map((step) => make("span", String(minY + (height * step) / 4))),
   );
   const columns = Math.max(2, Math.min(Math.ceil(length) + 1, sectionPicture.clientWidth, 2048));
-  await askPicture(sectionPicture, "section", { ...layer(), x, z, toX, toZ, columns }, signal);
+  await askPicture([sectionPicture], "section", { ...layer(), x, z, toX, toZ, columns }, signal);
 }, showError);
 
 const redraw = latestOnly(async (signal) => {

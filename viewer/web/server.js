@@ -36,17 +36,18 @@ export async function ask(path, query, signal) {
 export const askJson = async (...request) => (await ask(...request)).json();
 
 /**
- * Replaces what a canvas shows, only once the new picture is whole.
- * @param {HTMLCanvasElement} canvas
+ * Replaces what some canvases show with a picture's equal parts from left to right, only once it is whole.
+ * @param {HTMLCanvasElement[]} canvases
  * @param {string} path
  * @param {Query} query
  * @param {AbortSignal} signal
  */
-export async function askPicture(canvas, path, query, signal) {
+export async function askPicture(canvases, path, query, signal) {
   const picture = await createImageBitmap(await (await ask(path, query, signal)).blob());
-  if (!signal.aborted) {
-    [canvas.width, canvas.height] = [picture.width, picture.height];
-    canvas.getContext("2d")?.drawImage(picture, 0, 0);
+  for (const [place, canvas] of signal.aborted ? [] : canvases.entries()) {
+    [canvas.width, canvas.height] = [picture.width / canvases.length, picture.height];
+    // This keeps it off the GPU, where many small canvases cost more.
+    canvas.getContext("2d", { willReadFrequently: true })?.drawImage(picture, -place * canvas.width, 0);
   }
   picture.close();
 }
