@@ -93,6 +93,8 @@ SourceId FunctionReader::function(const JsonCursor& value) {
 }
 
 SourceId FunctionReader::object(const JsonCursor& value) {
+  if (!value.find("type") && value.find("value"))
+    value.fail("missing field 'type'", "if a script's table holds a function, write its .value");
   const std::string type = readId(value["type"]);
   if (!type.starts_with(kVanilla)) {
     if (const std::optional<SourceId> custom = readCustom_(type, value)) return *custom;

@@ -23,11 +23,11 @@ void weld(Piece& piece) {
 Piece facesOf(const Occupancy& filled, const Occupancy* hidden, const BlockStore& store) {
   Piece piece{.isFluid = hidden != nullptr};
   for (int32_t z = 0; z + 1 < filled.box().z.size; ++z) {
-    filled.forEachChange(z, [&](const Place& first, auto axis) {
+    filled.forEachChange(z, hidden, [&](const Place& first, auto axis) {
       Place second = first;
       ++second[axis];
       const Place& inside = filled.has(first) ? first : second;
-      if (hidden != nullptr && hidden->has(inside)) return;
+
       const Tint tint = store.tintAt(filled.blockAt(inside));
       addQuad<axis>(piece, filled.has(first), [&](const Place& step) {
         piece.vertices.push_back(

@@ -25,11 +25,16 @@ class BlockStore {
     const int column = columnInChunk(x, z);
     for (int32_t y = world_.shape.minY; const Section& section : chunks_[placeOf(x, z)].sections) {
       if (y >= end) return;
-      std::array<uint16_t, 4> rows{};
-      for (size_t index = 0; index < section.palette.size(); ++index)
-        rows[static_cast<size_t>(kinds_[section.palette[index]])] |= section.rowsWith(column, index);
-      take(y, rows[static_cast<size_t>(BlockState::Kind::Hard)],
-           static_cast<uint16_t>(~rows[static_cast<size_t>(BlockState::Kind::Air)]));
+      uint16_t hard = UINT16_MAX;
+      uint16_t filled = UINT16_MAX;
+      for (size_t index = 0; index < section.palette.size(); ++index) {
+        const BlockState::Kind kind = kinds_[section.palette[index]];
+        if (kind == BlockState::Kind::Hard) continue;
+        const uint16_t rows = section.rowsWith(column, index);
+        hard &= ~rows;
+        if (kind == BlockState::Kind::Air) filled &= ~rows;
+      }
+      take(y, hard, filled);
       y += kChunkWidth;
     }
   }

@@ -34,15 +34,16 @@ class Occupancy {
 
   /// Fills the rows of a column whose values are above 0.
   void fill(int32_t x, int32_t z, const double* values) {
+    using Reals = double __attribute__((vector_size(16)));
+    using Words = uint64_t __attribute__((vector_size(16)));
     for (int32_t first = 0; first < box_.y.size; first += 64) {
-      // Bytes are found a vector at a time, and a product gathers eight of them into bits.
-      std::array<uint8_t, 64> truths{};
-      for (int32_t row = 0; row < std::min(64, box_.y.size - first); ++row)
-        truths[row] = values[first + row] > 0 ? 1 : 0;
-      uint64_t word = 0;
-      for (int shift = 0; const uint64_t eight : std::bit_cast<std::array<uint64_t, 8>>(truths))
-        word |= (eight * 0x0102040810204080 >> 56) << std::exchange(shift, shift + 8);
-      bits_[(static_cast<size_t>(z) * box_.x.size + x) * words_ + first / 64] = word;
+      const int32_t count = std::min(64, box_.y.size - first);
+      Words found{};
+      Words bit{1, 2};
+      for (int32_t row = first; row + 1 < first + count; row += 2, bit <<= 2)
+        found |= std::bit_cast<Words>(Reals{values[row], values[row + 1]} > 0) & bit;
+      bits_[(static_cast<size_t>(z) * box_.x.size + x) * words_ + first / 64] =
+          found[0] | found[1] | uint64_t{values[first + count - 1] > 0} << (count - 1);
     }
   }
 
@@ -69,26 +70,27 @@ class Occupancy {
   }
 
   /// Calls `take(place, axis)` for each place with this z that differs from the next along that axis. Each such pair
-  /// belongs to one part: that of the first, or if that is outside a closed region, of the second.
+  /// belongs to one part: that of the first, or if that is outside a closed region, of the second. Pairs are
+  /// left out if `hidden`, which has the same box, fills either.
   template <class Take>
-  void forEachChange(int32_t z, Take take) const {
+  void forEachChange(int32_t z, const Occupancy* hidden, Take take) const {
     const auto isFirst = [&](const Extent& own, const Extent& all) { return region_.isClosed && own[1] == all.origin; };
     if (z == 0 && !isFirst(box_.z, region_.blocks.z)) return;
     for (int32_t x = isFirst(box_.x, region_.blocks.x) ? 0 : 1; x + 1 < box_.x.size; ++x) {
-      const uint64_t* own = column(x, z);
       for (size_t word = 0; word < words_; ++word) {
-        const uint64_t above = own[word] >> 1 | (word + 1 < words_ ? own[word + 1] << 63 : 0);
         // Each axis has code of its own, in which places stay in registers.
-        const auto takeAlong = [&](auto axis, uint64_t next) {
+        const auto takeAlong = [&](auto axis) {
           if ((x == 0 && axis != 0) || (z == 0 && axis != 2)) return;
-          for (uint64_t changes = own[word] ^ next; changes != 0; changes &= changes - 1) {
+          uint64_t changes = column(x, z)[word] ^ nextAlong(axis, x, z, word);
+          if (hidden != nullptr) changes &= ~(hidden->column(x, z)[word] | hidden->nextAlong(axis, x, z, word));
+          for (; changes != 0; changes &= changes - 1) {
             const int32_t y = static_cast<int32_t>(64 * word) + std::countr_zero(changes);
             if ((y > 0 || (region_.isClosed && axis == 1)) && y + 1 < box_.y.size) take(Place{x, y, z}, axis);
           }
         };
-        takeAlong(std::integral_constant<int, 0>(), column(x + 1, z)[word]);
-        takeAlong(std::integral_constant<int, 1>(), above);
-        takeAlong(std::integral_constant<int, 2>(), column(x, z + 1)[word]);
+        takeAlong(std::integral_constant<int, 0>());
+        takeAlong(std::integral_constant<int, 1>());
+        takeAlong(std::integral_constant<int, 2>());
       }
     }
   }
@@ -104,6 +106,12 @@ class Occupancy {
   static Extent grown(const Extent& axis) { return {axis.origin - 1, axis.size + 2}; }
   const uint64_t* column(int32_t x, int32_t z) const {
     return &bits_[(static_cast<size_t>(z) * box_.x.size + x) * words_];
+  }
+
+  /// A word of a column, for the places one further along an axis.
+  uint64_t nextAlong(int axis, int32_t x, int32_t z, size_t word) const {
+    if (axis != 1) return (axis == 0 ? column(x + 1, z) : column(x, z + 1))[word];
+    return column(x, z)[word] >> 1 | (word + 1 < words_ ? column(x, z)[word + 1] << 63 : 0);
   }
 
   const Region& region_;

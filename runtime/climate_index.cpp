@@ -154,19 +154,28 @@ ClimateIndex::Match ClimateIndex::Cursor::bestOf(size_t part) {
 uint32_t ClimateIndex::Cursor::nearest(const Climate& climate) {
   climate_ = climate;
   for (Memory& memory : parts_) memory.best.reset();
+  settled_.reset();
   return nearestAtDepth(climate[kDepth]);
 }
 
 uint32_t ClimateIndex::Cursor::nearestAtDepth(int32_t depth) {
+  if (settled_ && depth <= climate_[kDepth]) return *settled_;
   climate_[kDepth] = depth;
   if (!index_.isPartedByDepth_) parts_[0].best.reset();
   Match best{INT64_MAX, 0};
+  bool isFirstPart = false;
   for (size_t part = 0; part < parts_.size(); ++part) {
     const int64_t gap = squaredGap(depth, index_.parts_[part].least, index_.parts_[part].greatest);
     if (gap > best.first) continue;
     const Match match = bestOf(part);
-    best = std::min(best, {match.first + gap, match.second});
+    if (Match(match.first + gap, match.second) < best) {
+      best = {match.first + gap, match.second};
+      isFirstPart = part == 0;
+    }
   }
+  // No part starts at a lesser depth than the first, so further into the sky none can catch up with it.
+  const bool isSettled = index_.isPartedByDepth_ && isFirstPart && depth <= index_.parts_[0].least;
+  settled_ = isSettled ? std::optional(best.second) : std::nullopt;
   return best.second;
 }
 

@@ -79,6 +79,8 @@ class ClimateIndex {
 
     const ClimateIndex& index_;
     Climate climate_{};
+    /// The nearest entry at every depth up to that of `climate_`, if it is one and the same.
+    std::optional<uint32_t> settled_;
     std::vector<Memory> parts_;
     /// By a hash of the first two members.
     std::vector<KnownRoom> rooms_{4096};

@@ -31,7 +31,9 @@ void KernelSampler::forEachVolume(const Box& box, Visit visit) {
       std::min(kMaxTileColumns, kTileCells * std::max(1, layout.cell.width / std::max(box.x.step, box.z.step)));
   const auto tileFrom = [&](const Extent& all, int32_t first) {
     const int32_t leftInChunk = (kChunkWidth - 1 - cellOffset(all[first], kChunkWidth)) / all.step + 1;
-    return all.slice(first, layout.readsChunk ? leftInChunk : size);
+    // A box is often a tile with a margin, which would make a poor tile of its own.
+    const int32_t withMargin = size + size / 4;
+    return all.slice(first, layout.readsChunk ? leftInChunk : all.size - first <= withMargin ? withMargin : size);
   };
   for (int32_t z = 0; z < box.z.size; z += tileFrom(box.z, z).size) {
     for (int32_t x = 0; x < box.x.size; x += tileFrom(box.x, x).size) {

@@ -182,6 +182,24 @@ TEST(LibraryHashes, LeaveCellsSeedsAndIdsUnrelated) {
   }
 }
 
+// Worlds are made of these numbers, so they may not change from release to release.
+TEST(LibraryHashes, KeepTheirValues) {
+  const std::vector<std::pair<std::string, std::array<double, 2>>> pinned{
+      {"perlin", {0.16277052462100983, -0.2388269603252411}},
+      {"simplex", {0.009936701506376266, -0.013973074965178967}},
+      {"value", {0.31582382321357727, -0.22400768101215363}},
+      {"wavelet", {-0.32606321573257446, -0.31273600459098816}},
+      {"cellular", {0.6132164597511292, 0.47522684931755066}}};
+  for (const auto& [kind, values] : pinned) {
+    for (int dimensions : {2, 3}) {
+      EXPECT_EQ(libraryValue(fmt::format("noise.fbm(noise.{}('t:n', {{ dimensions = {} }}))", kind, dimensions),
+                             {1234, 56, -7890}),
+                values[dimensions - 2])
+          << kind;
+    }
+  }
+}
+
 TEST(LibraryCells, AgreeOnTheirCentresAndDistances) {
   const Box box{{-900, 14, 131}, {-50, 3, 41}, {29'000'000, 14, 97}};
   const std::string apart = R"((function()
@@ -415,6 +433,7 @@ TEST(LibraryErrors, NameTheLineAndTheParameter) {
       {"shapes.box { size = { 2, 2, 2 }, rounding = 2 }", "rounding must be a number from 0 to 1"},
       {"shapes.union { 1, nil, 2 }", "number 2 of the list is missing"},
       {"land.regions('t:n', { 1, 2, shares = { 1 } })", "shares must be a list of 2"},
+      {"land.regions('t:n', { 1, 2 }) - df.y", "write its .value"},
       {"land.dunes('t:n', { relief = -1 })", "relief must be"},
       {"climate.temperature('t:n', { height = {} })", "height must be"},
       {"tiles.map('t:n', { biomes = { desert = { sand = 0.01 } } })", "in desert: sand must be a number from 0.1"},

@@ -78,6 +78,36 @@ TEST(Meshes, PiecesMeetWhateverTheirLevels) {
   }
 }
 
+TEST(Meshes, LeavingOutTheSkyLosesNoGroundEvenIfARuleClearsIt) {
+  const WorldEngine world(
+      planOfScript(
+          "min_y = 0, height = 192, sea_level = 0, surface_rule = rule.when(rule.above(40), 'air'), final_density = " +
+          kCaverns),
+      {});
+  const Engine density = compiled(loadLua("return " + kCaverns).graph, Goal::Values);
+  const mesh::Field field = fieldOf(density);
+  const mesh::Region region{{{0, 40}, {0, 192}, {0, 40}}, {}, /*isClosed=*/true};
+  const mesh::BlockStore store = tools::storeBlocks(world, 0, region.blocks);
+  EXPECT_LT(store.ceilingOf(region.blocks), 150);
+  EXPECT_EQ(volumeWithin(meshRegion(region, &field, &store, 1)), volumeWithin(meshRegion(region, &field, nullptr, 1)));
+}
+
+TEST(Meshes, FieldsOfAnySizeGiveFiniteVerticesAndUnitNormals) {
+  for (const double scale : {1e-300, 1e-44, 1e-20, 1e17, 1e30, 1e300}) {
+    const Engine slope = compiled(loadLua("return 10.25 + df.x / 3 - df.y").graph, Goal::Values);
+    mesh::Field field = fieldOf(slope);
+    field.sample = [&, sample = field.sample](const Box& box, std::span<double> values) {
+      sample(box, values);
+      for (double& value : values) value *= scale;
+    };
+    const std::vector<mesh::Piece> pieces = meshRegion({{{0, 9}, {0, 30}, {0, 9}}}, &field, nullptr, 1);
+    for (const auto& [at, normal, tint] : pieces.at(0).vertices) {
+      ASSERT_NEAR(at[1], 10.75 + (at[0] - 0.5) / 3, 1) << scale;
+      ASSERT_NEAR(std::hypot(normal[0], normal[1], normal[2]), 1, 1e-3) << scale;
+    }
+  }
+}
+
 TEST(Meshes, TheCommandWritesAnObjForEachLevel) {
   const TempFolder folder;
   const fs::path flat = folder.write("flat.lua", "return 10.25 - require('tuff').y");

@@ -138,6 +138,12 @@ TEST_F(Regions, TilesOfOtherWorkAreNeverMixed) {
   folder.write("level.lua", "\xEF\xBB\xBFreturn 40\r\n");
   EXPECT_THAT(refusal({script, "--size", "8", "--backend", "interp"}), HasSubstr("wrote 0 of the 4"));
   EXPECT_EQ(filesIn(at("tiles")), first);
+  fs::remove(at("tiles/z0/x0.npy"));
+  std::string changed = first.at("z-4/x-4.npy");
+  ++changed.back();
+  folder.write("tiles/z-4/x-4.npy", changed);
+  EXPECT_THAT(refusal({script, "--size", "8"}), HasSubstr("would make another tile"));
+  EXPECT_FALSE(fs::exists(at("tiles/z0/x0.npy")));
   EXPECT_THAT(attempt(generate("", {"--size", "8"})).err, HasSubstr("other files"));
 }
 

@@ -5,6 +5,7 @@
 #include <set>
 #include <sstream>
 
+#include <cstring>
 #include "tests/support/dice.h"
 #include "tests/support/worlds.h"
 
@@ -65,6 +66,57 @@ TEST(RandomRules, LoseNothingToProofsCompilingOrRegions) {
     EXPECT_EQ(countDifferences(namesIn(inRegion, compiled.recipe()), expected), 0) << game << ' ' << rule;
     EXPECT_GT(std::set(expected.begin(), expected.end()).size(), 3);
   }
+}
+
+/// Whether a block or one around it is not solid. Its column is not at the area's edge.
+bool isExposed(const Box& area, std::span<const uint64_t> solid, Position block) {
+  bool isOpen = false;
+  forEachColumn({block.x - 1, 3}, {block.z - 1, 3}, [&](int32_t x, int32_t z) {
+    const ConstColumnBits column = solid.subspan(area.columnOf(x, z) * area.wordsPerColumn(), area.wordsPerColumn());
+    for (int32_t row = std::max(0, block.y - area.y.origin - 1); row <= block.y - area.y.origin + 1; ++row)
+      isOpen |= row == area.y.size || !hasRow(column, row);
+  });
+  return isOpen;
+}
+
+TEST(RandomRules, GiveTheSameBlocksInSightWhenLimitedToIt) {
+  int unpainted = 0;
+  for (int round = 0; round < rounds(4); ++round) {
+    Dice dice(round);
+    // Every other rule leaves no holes, after which all would be painted.
+    std::string rule = randomRule(dice, 3);
+    for (const char* hole : {"'air'", "'water'"}) {
+      while (round % 2 == 0 && rule.find(hole) != std::string::npos)
+        rule.replace(rule.find(hole), std::strlen(hole), "'mud'");
+    }
+    const WorldEngine engine(
+        planOfScript(kHills + "surface_rule = " + rule, Reach::Surface, round < 2 ? "26.2" : "26.3"), {});
+    const Box area = engine.facts().shape.chunks(dice.coordinate() / 16, 0, 3, 3);
+    const std::vector<Chunk> whole = chunksOf(engine, round, area);
+    std::vector<uint64_t> solid(area.columns() * area.wordsPerColumn());
+    engine.makeSampler(Query::Solid, round)->solid(area, solid);
+    for (const Sight sight : {Sight::Tops, Sight::Exposed}) {
+      const std::unique_ptr<ChunkSource> generator = engine.makeGenerator(round);
+      generator->limitTo(sight);
+      int wrong = 0;
+      auto expected = whole.begin();
+      generator->generate(area, [&](const Chunk& chunk) {
+        forEachColumn({chunk.origin.x, kChunkWidth}, {chunk.origin.z, kChunkWidth}, [&](int32_t x, int32_t z) {
+          const int column = columnInChunk(x, z);
+          const bool isEdge = x == area.x[0] || z == area.z[0] || x == area.x[47] || z == area.z[47];
+          for (int32_t y = area.y.origin; y < area.y[area.y.size]; ++y) {
+            if (chunk.at(column, y) == expected->at(column, y)) continue;
+            const bool isInSight = sight == Sight::Tops ? y + 1 >= expected->oceanFloor[column]
+                                                        : isEdge || isExposed(area, solid, {x, y, z});
+            ++(isInSight ? wrong : unpainted);
+          }
+        });
+        ++expected;
+      });
+      EXPECT_EQ(wrong, 0) << rule;
+    }
+  }
+  EXPECT_GT(unpainted, 1000);
 }
 
 TEST(ClimateIndex, FindsTheFirstOfTheNearest) {

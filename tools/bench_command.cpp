@@ -9,6 +9,7 @@
 
 #include "tools/commands.h"
 #include "tools/counting.h"
+#include "tools/meshing.h"
 #include "tools/stopwatch.h"
 
 namespace tuff::tools {
@@ -147,6 +148,20 @@ Figures timeBiomes(const CommonOptions& common, const BenchOptions& options) {
   return figures;
 }
 
+/// As `mesh` makes it by default, with the generating of its blocks. It counts triangles.
+Figures timeMesh(const CommonOptions& common, const BenchOptions& options) {
+  if (options.stride != 1) throw UsageError("a mesh's chunks are adjacent, so it takes no --stride");
+  const Stopwatch waiting;
+  Mesher mesher(common, {.area = {.width = options.side * kChunkWidth, .length = options.side * kChunkWidth}},
+                /*compilesAllRules=*/true);
+  Figures figures{waiting.seconds() * 1e3};
+  const Stopwatch working;
+  const std::vector<mesh::Piece> pieces = mesher.run();
+  figures.seconds = working.seconds();
+  for (const mesh::Piece& piece : pieces) figures.blocks += std::ssize(piece.levels[0]) / 3;
+  return figures;
+}
+
 }  // namespace
 
 void benchCommand(const CommonOptions& common, const BenchOptions& options) {
@@ -154,6 +169,7 @@ void benchCommand(const CommonOptions& common, const BenchOptions& options) {
     throw UsageError(fmt::format("--side and --stride reach beyond coordinate {}", kFurthestBlock));
   }
   const auto time = options.stage == BenchStage::Biomes                                          ? timeBiomes
+                    : options.stage == BenchStage::Mesh                                          ? timeMesh
                     : options.stage == BenchStage::Noise || options.stage == BenchStage::Surface ? timeChunks
                                                                                                  : timeFunction;
   const auto [compileMs, isCached, seconds, blocks] = time(common, options);
@@ -169,8 +185,10 @@ void benchCommand(const CommonOptions& common, const BenchOptions& options) {
   } else {
     fmt::print("{:.1f} us per chunk: {} chunks on {} thread{}, {} {}, {:.0f} ms to load and compile{}\n", usPerChunk,
                chunks, threads, threads == 1 ? "" : "s", blocks,
-               options.stage == BenchStage::Biomes ? "cells of the first biome" : "non-air blocks", compileMs,
-               isCached ? " (cached)" : "");
+               options.stage == BenchStage::Biomes ? "cells of the first biome"
+               : options.stage == BenchStage::Mesh ? "triangles"
+                                                   : "non-air blocks",
+               compileMs, isCached ? " (cached)" : "");
   }
 }
 

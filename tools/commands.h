@@ -46,7 +46,7 @@ struct ChunkOptions {
 };
 void chunkCommand(const CommonOptions& common, const ChunkOptions& options);
 
-enum class BenchStage : uint8_t { Density, Solid, Heights, Points, Noise, Surface, Biomes };
+enum class BenchStage : uint8_t { Density, Solid, Heights, Points, Noise, Surface, Biomes, Mesh };
 struct BenchOptions {
   BenchStage stage = BenchStage::Solid;
   int32_t side = 16;

@@ -70,6 +70,9 @@ void generateCommand(const CommonOptions& given, const GenerateOptions& options)
     isDone[tile] = folder.has(tile);
     amount += isDone[tile] ? 0 : amountOf(tile);
   }
+  // The manifest cannot tell all that decides a tile.
+  if (const auto done = std::find(isDone.begin(), isDone.end(), true); done != isDone.end() && amount > 0)
+    folder.verify(done - isDone.begin());
   if (amount > 0) folder.writeManifest(/*isComplete=*/false);
 
   const Stopwatch stopwatch;

@@ -276,7 +276,8 @@ class CommandLine {
                {"points", Points},
                {"noise", Noise},
                {"surface", Surface},
-               {"biomes", Biomes}},
+               {"biomes", Biomes},
+               {"mesh", Mesh}},
               "Default: solid");
     addCount(command, "--side", bench_.side, "Chunks along each edge (default: 16)");
     addCount(command, "--stride", bench_.stride, "From one chunk to the next (default: 1, adjacent)");

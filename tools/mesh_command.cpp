@@ -10,26 +10,7 @@
 namespace tuff::tools {
 namespace {
 
-constexpr int64_t kMaxMeshColumns = int64_t{2048} * 2048;
 constexpr int32_t kMaxLevels = 8;
-
-mesh::Region regionOf(const MeshOptions& options, const WorldShape& shape) {
-  Box blocks = options.area.pixels();
-  if (static_cast<int64_t>(blocks.columns()) > kMaxMeshColumns)
-    throw UsageError("a mesh may cover 2048 by 2048 blocks; those of areas side by side meet");
-  blocks.y = options.rows.within({shape.minY, shape.height});
-  return {blocks, {options.area.centerX, 0, options.area.centerZ}, options.isClosed};
-}
-
-/// Without blocks, ground has the colour of its height.
-std::function<mesh::Tint(Position)> tintsByHeight(const frontend::World& world) {
-  std::vector<mesh::Tint> tints;
-  for (int32_t y = world.shape.minY - 1; y <= world.shape.minY + world.shape.height; ++y)
-    tints.push_back(tintOf(y < world.seaLevel - 4
-                               ? colourOfBlock(world.defaultBlock)
-                               : colourOfLand(world.defaultBlock, std::max(0, y - world.seaLevel + 1))));
-  return [tints, first = world.shape.minY - 1](Position block) { return tints[block.y - first]; };
-}
 
 void writeMesh(const std::filesystem::path& output, std::span<const mesh::Piece> pieces) {
   const bool isObj = frontend::extensionOf(output) == ".obj";
@@ -50,27 +31,9 @@ void meshCommand(const CommonOptions& common, const MeshOptions& options) {
   if (extension != ".glb" && extension != ".gltf" && extension != ".obj")
     throw UsageError("the name after -o must end in .glb, .gltf or .obj");
   if (options.levels > kMaxLevels) throw UsageError(fmt::format("--levels may be at most {}", kMaxLevels));
-  std::optional<WorldSession> blocks;
-  std::optional<Session> density;
-  if (options.isBlocky || options.stage != Reach::Solid)
-    blocks.emplace(common, options.stage).world->prepareForChunks(/*includesRules=*/false);
-  if (!options.isBlocky) density.emplace(common, Query::Values);
-  const WorldShape shape = density ? density->world().shape : blocks->world->facts().shape;
-  const mesh::Region region = regionOf(options, shape);
-
+  Mesher mesher(common, options, /*compilesAllRules=*/false);
   const Stopwatch stopwatch;
-  std::optional<mesh::BlockStore> store;
-  std::optional<mesh::Field> field;
-  if (blocks)
-    store.emplace(storeBlocks(*blocks->world, blocks->seed, region.blocks,
-                              options.isBlocky || options.isClosed ? Sight::All : Sight::Exposed));
-  if (density) {
-    field = {[&](const Box& box, std::span<double> values) { density->samplers().local().values(box, values); },
-             shape.minY + shape.filledRows().size, tintsByHeight(density->world())};
-    if (store) field->tintAt = std::bind_front(&mesh::BlockStore::groundTintAt, &*store);
-  }
-  const std::vector<mesh::Piece> pieces =
-      mesh::meshRegion(region, field ? &*field : nullptr, store ? &*store : nullptr, options.levels);
+  const std::vector<mesh::Piece> pieces = mesher.run();
   const double seconds = stopwatch.seconds();
   if (pieces.empty())
     throw frontend::InputError({}, "the area has no surface",

@@ -1,6 +1,6 @@
 #include "tools/tile_folder.h"
 
-#include "tools/large_vector.h"
+#include <fstream>
 #include "tools/npy.h"
 #include "tools/output_file.h"
 
@@ -69,14 +69,25 @@ void TileFolder::write(uint64_t tile) const {
                                "under mpirun, every machine must share this folder");
   }
   const Box box = boxOf(tile);
-  LargeVector<std::byte> bytes(box.columns() * layer_.columnBytes());
-  layer_.fill(box.x, box.z, bytes.data());
+  const LargeVector<std::byte> bytes = bytesOf(box);
   makeFolder(pathOf(box).parent_path());
   OutputFile file(pathOf(box));
   file.stream() << headerOf(box);
   file.write(bytes.data(), bytes.size());
   file.flushToDisk();
   file.commit();
+}
+
+void TileFolder::verify(uint64_t tile) const {
+  const Box box = boxOf(tile);
+  const LargeVector<std::byte> bytes = bytesOf(box);
+  std::ifstream file(pathOf(box), std::ios::binary);
+  file.ignore(std::ssize(headerOf(box)));
+  if (!std::equal(std::istreambuf_iterator(file), {}, bytes.begin(), bytes.end(),
+                  [](char stored, std::byte made) { return static_cast<std::byte>(stored) == made; }))
+    throw frontend::InputError(
+        frontend::locationOfFile(pathOf(box)), "this run would make another tile than is here",
+        "the file, a file that a script reads, or Tuff's library has changed; give -o a new folder");
 }
 
 void TileFolder::writeManifest(bool isComplete) const {
@@ -96,6 +107,12 @@ std::string TileFolder::headerOf(const Box& tile) const {
   std::vector shape{static_cast<size_t>(tile.z.size), static_cast<size_t>(tile.x.size)};
   if (layer_.depth) shape.push_back(*layer_.depth);
   return npyHeader(layer_.type, shape);
+}
+
+LargeVector<std::byte> TileFolder::bytesOf(const Box& tile) const {
+  LargeVector<std::byte> bytes(tile.columns() * layer_.columnBytes());
+  layer_.fill(tile.x, tile.z, bytes.data());
+  return bytes;
 }
 
 }  // namespace tuff::tools

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tools/large_vector.h"
 #include "tools/resuming.h"
 #include "tools/tile_layer.h"
 
@@ -20,12 +21,15 @@ class TileFolder {
   bool has(uint64_t tile) const;
   /// Any thread of any process may call this, once one has claimed the folder.
   void write(uint64_t tile) const;
+  /// Makes a tile that it has once more, and refuses the folder if that differs.
+  void verify(uint64_t tile) const;
   void writeManifest(bool isComplete) const;
 
  private:
   Box boxOf(uint64_t tile) const { return {xs_[tile % xs_.size()], {}, zs_[tile / xs_.size()]}; }
   std::filesystem::path pathOf(const Box& tile) const;
   std::string headerOf(const Box& tile) const;
+  LargeVector<std::byte> bytesOf(const Box& tile) const;
 
   std::filesystem::path path_;
   const TileLayer& layer_;

@@ -246,12 +246,20 @@ void addRoutes(httplib::Server& server, Scenes& scenes, const std::string& seed)
   server.Get("/state", [&scenes, seed](const httplib::Request& request, Response& response) {
     const Asked asked(request);
     if (asked.has("after")) scenes.waitAfter(asked.number("after"));
-    const auto [scene, error, revision, loadedAt] = scenes.current(asked.text("world"));
-    answer(response, {{"revision", revision},
-                      {"loadedAt", loadedAt},
-                      {"error", error},
-                      {"seed", seed},
-                      {"scene", scene ? scene->summary() : Report()}});
+    // The headers go first, which tells the page that loading has begun. A type with a charset is not compressed.
+    response.set_chunked_content_provider(
+        "application/json; charset=utf-8",
+        [&scenes, seed, world = asked.text("world")](size_t, httplib::DataSink& sink) {
+          const auto [scene, error, revision, loadedAt] = scenes.current(world);
+          const std::string text = explain::textOf({{"revision", revision},
+                                                    {"loadedAt", loadedAt},
+                                                    {"error", error},
+                                                    {"seed", seed},
+                                                    {"scene", scene ? scene->summary() : Report()}});
+          sink.write(text.data(), text.size());
+          sink.done();
+          return true;
+        });
   });
   for (const auto& [path, serve] : {std::make_pair("/tile", &serveTile),
                                     {"/section", serveSection},

@@ -143,6 +143,38 @@ test("a pack's text stays text", async (t) => {
   assert.equal(await page.locator("#planted").count(), 0);
 });
 
+test("tiles that came in one request each show their own place", async (t) => {
+  const page = await open(t, "layer=height");
+  const same = await page.$$eval("#map canvas", (tiles) =>
+    Promise.all(
+      tiles.map(async (tile) => {
+        const [own, map] = [tile, tile.closest("#map")].map((element) => element.getBoundingClientRect());
+        const [x, z] = [own.x - map.x - map.width / 2, own.y - map.y - map.height / 2].map(
+          (at) => Math.round(at / 128) * 128,
+        );
+        const alone = new OffscreenCanvas(128, 128);
+        const answer = await fetch(`tile?layer=height&seed=0&scale=1&x=${x}&z=${z}`);
+        alone.getContext("2d").drawImage(await createImageBitmap(await answer.blob()), 0, 0);
+        // The shade of a picture's edge is a guess.
+        const [a, b] = [tile, alone].map((canvas) => canvas.getContext("2d").getImageData(1, 1, 126, 126).data.join());
+        return a === b;
+      }),
+    ),
+  );
+  assert.ok(same.length > 20);
+  assert.deepEqual(new Set(same), new Set([true]));
+});
+
+test("a script that is slow to load says so", async (t) => {
+  write("slow.lua", "return 40 - require('tuff').y");
+  const slow = await serve("slow.lua");
+  t.after(slow.stop);
+  const page = await open(t, "", slow);
+  assert.ok(await page.locator("#loading").isHidden());
+  write("slow.lua", "while true do end");
+  await page.locator("#loading").waitFor();
+});
+
 test("tiles that scroll away are dropped", async (t) => {
   const page = await open(t, "zoom=-7&layer=biomes");
   assert.ok((await page.$eval("#map", (map) => map.clientWidth * 2 ** 7)) > 100_000);

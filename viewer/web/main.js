@@ -18,6 +18,7 @@ const LAST_SCALE_OF_BLOCKS = 2;
 const [errorBox, legend, panel, status] = ["error", "legend", "panel", "status"].map((id) => find(id, HTMLElement));
 const [seedBox, placeBox, cutBox, slider] = ["seed", "place", "cut", "y"].map((id) => find(id, HTMLInputElement));
 const [worldPicker, functionPicker] = ["world", "function"].map((id) => find(id, HTMLSelectElement));
+const loading = find("loading", HTMLElement);
 const sectionPicture = find("section-picture", HTMLCanvasElement);
 
 let view = readView();
@@ -259,7 +260,12 @@ const followSources = latestOnly(async (signal) => {
   let [after, shown] = /** @type {(number | undefined)[]} */ ([]);
   while (!signal.aborted) {
     try {
-      const state = await askJson("state", { world: view.world, after }, signal);
+      const response = await ask("state", { world: view.world, after }, signal);
+      const slow = setTimeout(() => (loading.hidden = false), 200);
+      const state = await response.json().finally(() => {
+        clearTimeout(slow);
+        loading.hidden = true;
+      });
       [usualSeed, sourceError] = [state.seed, state.error];
       if (state.revision !== after) showError("");
       if (!scene && view.world)

@@ -1,6 +1,5 @@
 -- Value, Perlin and wavelet noise. Each gives a term that is within 1 of 0, or all but never beyond.
 local lattice = require "tuff.noise.lattice"
-local terms = require "tuff.terms"
 
 local smooth = {}
 
