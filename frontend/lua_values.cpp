@@ -4,6 +4,8 @@
 
 #include <map>
 
+#include <climits>
+#include <utility>
 #include "frontend/input_limits.h"
 
 namespace tuff::frontend {
@@ -17,6 +19,27 @@ class Converter {
   Converter(lua_State* lua, const Location& location) : lua_(lua), location_(location) {}
 
   Json convert(int index, size_t depth) {
+    const int outer = std::exchange(line_, lineOf(index));
+    Json json = convertValue(index, depth);
+    json.line = std::exchange(line_, outer);
+    return json;
+  }
+
+ private:
+  /// The line that a table's metatable names, if that is in the document's file, and else that of the table around it.
+  int lineOf(int index) const {
+    const int top = lua_gettop(lua_);
+    const int value = lua_absindex(lua_, index);
+    const bool isNamed = location_.file && lua_istable(lua_, value) && lua_checkstack(lua_, 3) != 0 &&
+                         luaL_getmetafield(lua_, value, "__file") == LUA_TSTRING &&
+                         checkText(lua_, -1) == *location_.file &&
+                         luaL_getmetafield(lua_, value, "__line") == LUA_TNUMBER;
+    const int line = isNamed ? static_cast<int>(std::clamp<lua_Integer>(lua_tointeger(lua_, -1), 0, INT_MAX)) : line_;
+    lua_settop(lua_, top);
+    return line;
+  }
+
+  Json convertValue(int index, size_t depth) {
     if (depth > kMaxNesting || ++values_ > kMaxValues || lua_checkstack(lua_, 3) == 0) {
       throw InputError(location_, "this table is too large, is nested too deeply, or contains itself");
     }
@@ -37,7 +60,6 @@ class Converter {
     }
   }
 
- private:
   std::string stringAt(int index) { return std::string(checkText(lua_, index)); }
 
   /// Lua's order of keys differs between runs, so it must not reach the result.
@@ -69,6 +91,7 @@ class Converter {
   lua_State* lua_;
   const Location& location_;
   size_t values_ = 0;
+  int line_ = 0;
 };
 
 }  // namespace

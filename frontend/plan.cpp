@@ -253,6 +253,7 @@ class Planner {
   }
 
   void planSurface() {
+    recipe_.blocks = palette_.states();
     planRules(rules_, recipe_, game_, noises_, [this](ir::Graph graph) { return add(std::move(graph)); }, surface_);
     if (surface_.readsGround && game_.isBinary32)
       surface_.ground = addField("chunk_surface_level", View::Floor, Goal::Values);

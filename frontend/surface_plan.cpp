@@ -14,6 +14,15 @@ bool asks(const Rule& rule, Condition::Type type) {
   return found;
 }
 
+bool mayOpen(const SpecialRule& special, const Rules& rules, const WorldRecipe& world) {
+  const auto isOpen = [&](size_t block) { return world.blocks.at(block).kind() != BlockState::Kind::Hard; };
+  return std::ranges::any_of(special.parts, [&](const Rule* part) {
+    if (part->type != Rule::Type::Vein) return part->type == Rule::Type::Block && isOpen(part->number);
+    const VeinRecipe& vein = rules.veins[part->number].recipe;
+    return isOpen(vein.ore) || isOpen(vein.rawOre) || isOpen(vein.filler);
+  });
+}
+
 bool has(const SurfaceRecipe& surface, Landmark landmark) {
   return std::ranges::count(surface.biomes, landmark, &SurfaceRecipe::Biome::landmark) > 0;
 }
@@ -83,7 +92,8 @@ void planRules(const Rules& rules, const WorldRecipe& world, const Game& game, N
           {add(graph),
            inputsOf(graph, SurfaceRecipe::kRuleInputs + surface.gradients.size() + rules.veins.size()),
            {findForegone(special.rule, world, surface.burial, false),
-            findForegone(special.rule, world, surface.burial, true)}});
+            findForegone(special.rule, world, surface.burial, true)},
+           mayOpen(special, rules, world)});
     }
   }
 }

@@ -12,8 +12,8 @@ bool readsGround(const Rule& rule, const SurfaceRecipe& surface);
 
 bool readsTemperature(const Rule& rule, const std::string& biome);
 
-/// Fills in the rules, the gradients and the landmarks. The world must have its biomes too. `add` numbers a function
-/// that is to be compiled for points.
+/// Fills in the rules, the gradients and the landmarks. The world must have its biomes and the rules' blocks too. `add`
+/// numbers a function that is to be compiled for points.
 void planRules(const Rules& rules, const WorldRecipe& world, const Game& game, Noises& noises,
                const std::function<FunctionId(ir::Graph)>& add, SurfaceRecipe& surface);
 

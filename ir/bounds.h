@@ -65,7 +65,7 @@ Bounds<V> overCorners(Op op, const Bounds<V>& a, const Bounds<V>& b, const V& wi
                  greater(greater(first, second), greater(third, fourth)), wild);
 }
 
-/// The product is rounded here and not there, which the margin covers.
+/// These ends round the product, as the op does not. The margin covers that.
 template <class V>
 Bounds<V> ofMulAdd(const Bounds<V>& a, const Bounds<V>& b, const Bounds<V>& c) {
   const Bounds<V> product = overCorners(Op::Mul, a, b, a.wild || b.wild);

@@ -27,7 +27,6 @@ Piece facesOf(const Occupancy& filled, const Occupancy* hidden, const BlockStore
       Place second = first;
       ++second[axis];
       const Place& inside = filled.has(first) ? first : second;
-
       const Tint tint = store.tintAt(filled.blockAt(inside));
       addQuad<axis>(piece, filled.has(first), [&](const Place& step) {
         piece.vertices.push_back(

@@ -54,11 +54,7 @@ Crossing crossingOf(std::array<Reals, 8> corners, Integers solid) {
 class SurfaceNet {
  public:
   SurfaceNet(const Region& region, const Box& part, const Field& field, std::vector<double>& scratch)
-      : field_(field),
-        solid_(region, part),
-        box_(solid_.box()),
-
-        known_(size_t{2} * box_.x.size * box_.y.size, -1) {
+      : field_(field), solid_(region, part), box_(solid_.box()), known_(size_t{2} * box_.x.size * box_.y.size, -1) {
     // Parts differ in height, and room that is never written costs nothing.
     scratch.reserve(box_.columns() * (region.blocks.y.size + 2));
     scratch.resize(std::max(scratch.size(), box_.volume()));

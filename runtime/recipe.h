@@ -125,6 +125,8 @@ struct SurfaceRecipe {
     /// The rows in which it gives each outcome whatever else holds, unless a vein is there: for blocks that are not
     /// buried, and for those that are.
     std::array<std::map<int, std::vector<RowMask>>, 2> foregone;
+    /// Whether it may give air or a fluid.
+    bool mayOpen = false;
   };
 
   std::vector<Rule> rules;

@@ -56,7 +56,13 @@ void RulePainter::paintColumns(const Box& chunk, const ChunkBits* wanted, const 
     const Extent zs = partOf(chunk.z, part / 5);
     biomes_.findCandidates(xs.origin, zs.origin, canvas_->words(), candidates_);
     for (bool isNear : {false, true}) holdContest(isNear);
-    forEachColumn(xs, zs, [&](int32_t x, int32_t z) { paintColumn(x, z, wanted, columns[columnInChunk(x, z)]); });
+    // A hole may be anywhere, and is then in sight itself.
+    const auto mayOpen = [&](const Contest& contest) {
+      return std::ranges::any_of(std::views::keys(contest.rules),
+                                 [&](size_t rule) { return recipe_.rules[rule].mayOpen; });
+    };
+    const ChunkBits* own = std::ranges::any_of(contests_, mayOpen) ? nullptr : wanted;
+    forEachColumn(xs, zs, [&](int32_t x, int32_t z) { paintColumn(x, z, own, columns[columnInChunk(x, z)]); });
   }
 }
 

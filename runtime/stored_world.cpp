@@ -38,7 +38,7 @@ TUFF_ARCHIVE(VeinRecipe, extent, density, richness, gap, rawChance, ore, rawOre,
 TUFF_ARCHIVE(BiomeRecipe, kind, names, choices, squareBits, index, climateAtPoints, climateInBoxes, isLayered)
 TUFF_ARCHIVE(SurfaceRecipe::Gradient, name, first, end)
 TUFF_ARCHIVE(SurfaceRecipe::Biome, warmth, isFrozen, landmark, rules)
-TUFF_ARCHIVE(SurfaceRecipe::Rule, function, reads, foregone)
+TUFF_ARCHIVE(SurfaceRecipe::Rule, function, reads, foregone, mayOpen)
 TUFF_ARCHIVE(SurfaceRecipe, rules, columnNoise, landmarks, ground, readsGround, readsSlope, burial, gradients, veins,
              biomes, clays, snow, ice)
 TUFF_ARCHIVE(SampledRecipe, name, functions)

@@ -66,6 +66,7 @@ TEST_P(LibraryNoises, HaveOneSetOfBitsAndStaySmoothFarOut) {
   for (int dimensions : {2, 3}) {
     SCOPED_TRACE(dimensions);
     const ir::Graph graph = libraryGraph(noise.call(dimensions, "frequency = 1 / 64"), "26.3");
+    EXPECT_TRUE(graph[graph.results[0]].isTame()) << "without a range, nothing near it is pruned";
     const Engine engine = compiled(graph, Goal::Values);
     const Box small{{-37, 11, 9}, {-70, dimensions == 2 ? 1 : 7, 30}, {29'999'950, 9, 20}};
     ASSERT_TRUE(sameBits(valuesOf(interpreted(graph), small, 5), valuesOf(engine, small, 5)));

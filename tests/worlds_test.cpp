@@ -89,8 +89,13 @@ TEST(RandomRules, GiveTheSameBlocksInSightWhenLimitedToIt) {
       while (round % 2 == 0 && rule.find(hole) != std::string::npos)
         rule.replace(rule.find(hole), std::strlen(hole), "'mud'");
     }
+    if (round == 1)
+      rule = "rule.when({ rule.is_not(rule.above(-61)), rule.is_not(rule.floor(1)), rule.noise('ice', 0) }, 'lava')";
+    // So would a chunk with a pillar or an iceberg.
+    const std::string biomes =
+        round % 4 == 3 ? "" : "biomes = { { 'grove', temperature = -1 }, { 'desert', temperature = 1 } }, ";
     const WorldEngine engine(
-        planOfScript(kHills + "surface_rule = " + rule, Reach::Surface, round < 2 ? "26.2" : "26.3"), {});
+        planOfScript(kHills + biomes + "surface_rule = " + rule, Reach::Surface, round < 2 ? "26.2" : "26.3"), {});
     const Box area = engine.facts().shape.chunks(dice.coordinate() / 16, 0, 3, 3);
     const std::vector<Chunk> whole = chunksOf(engine, round, area);
     std::vector<uint64_t> solid(area.columns() * area.wordsPerColumn());
@@ -107,7 +112,9 @@ TEST(RandomRules, GiveTheSameBlocksInSightWhenLimitedToIt) {
           for (int32_t y = area.y.origin; y < area.y[area.y.size]; ++y) {
             if (chunk.at(column, y) == expected->at(column, y)) continue;
             const bool isInSight = sight == Sight::Tops ? y + 1 >= expected->oceanFloor[column]
-                                                        : isEdge || isExposed(area, solid, {x, y, z});
+                                                        : isEdge || isExposed(area, solid, {x, y, z}) ||
+                                                              engine.facts().blocks[expected->at(column, y)].kind() !=
+                                                                  BlockState::Kind::Hard;
             ++(isInSight ? wrong : unpainted);
           }
         });
@@ -116,7 +123,7 @@ TEST(RandomRules, GiveTheSameBlocksInSightWhenLimitedToIt) {
       EXPECT_EQ(wrong, 0) << rule;
     }
   }
-  EXPECT_GT(unpainted, 1000);
+  EXPECT_GT(unpainted, 10000);
 }
 
 TEST(ClimateIndex, FindsTheFirstOfTheNearest) {
@@ -280,6 +287,18 @@ TEST(Worlds, FaultsAreLocated) {
             "2 rows, each of 1"}}) {
     EXPECT_THAT(errorOf([&, text = fields] { planOfScript("final_density = 1, " + text); }),
                 AllOf(HasSubstr("f.lua:1"), HasSubstr(message)));
+  }
+}
+
+TEST(Worlds, AFaultInARuleIsAtItsOwnLine) {
+  for (const std::string fault :
+       {"rule.block 'Sand'", "rule.when(rule.floor(1.5), 'sand')", "rule.when(rule.biome 'no!', 'sand')",
+        "rule.when(rule.noise('t:none', 0), 'sand')"}) {
+    EXPECT_THAT(errorOf([&] {
+                  planOfScript("final_density = 1, surface_rule = rule.first {\nrule.when(rule.hole(), 'mud'),\n" +
+                               fault + ",\n}");
+                }),
+                HasSubstr("f.lua:3"));
   }
 }
 

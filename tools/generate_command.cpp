@@ -22,6 +22,17 @@ int32_t tileSideOf(const GenerateOptions& options, const TileLayer& layer, const
   return side;
 }
 
+/// The manifest cannot tell all that decides a tile. A corner is often plain sea, so these are spread over the work so
+/// far.
+void verifySome(const TileFolder& folder, const std::vector<bool>& isDone) {
+  constexpr int64_t kVerified = 3;
+  const int64_t done = std::count(isDone.begin(), isDone.end(), true);
+  const int64_t stride = (done + kVerified - 1) / kVerified;
+  for (int64_t tile = 0, seen = 0; tile < std::ssize(isDone); ++tile) {
+    if (isDone[tile] && seen++ % stride == stride / 2) folder.verify(tile);
+  }
+}
+
 void generateSchematic(const CommonOptions& common, GenerateOptions options) {
   if (options.layer.value_or(GenerateOptions::Layer::Blocks) != GenerateOptions::Layer::Blocks ||
       options.area.scale != 1 || options.tile != 0)
@@ -70,9 +81,7 @@ void generateCommand(const CommonOptions& given, const GenerateOptions& options)
     isDone[tile] = folder.has(tile);
     amount += isDone[tile] ? 0 : amountOf(tile);
   }
-  // The manifest cannot tell all that decides a tile.
-  if (const auto done = std::find(isDone.begin(), isDone.end(), true); done != isDone.end() && amount > 0)
-    folder.verify(done - isDone.begin());
+  if (amount > 0) verifySome(folder, isDone);
   if (amount > 0) folder.writeManifest(/*isComplete=*/false);
 
   const Stopwatch stopwatch;

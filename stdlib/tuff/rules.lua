@@ -1,5 +1,6 @@
 -- Surface rules. Each function gives a plain table in the game's terms, so they mix with ones that are written out.
 local arguments = require "tuff.arguments"
+local native = require "tuff.native"
 
 ---@class tuff
 local df = require "tuff.types"
@@ -14,6 +15,14 @@ local rule = {}
 df.rule = rule
 
 local RULE_TYPES = { block = true, bandlands = true, sequence = true, condition = true, ore_vein = true }
+
+---A rule is read only with its world, so it remembers where it was written.
+---@param made table
+---@return table
+local function located(made)
+  local file, line = native.where()
+  return setmetatable(made, { __file = file, __line = line })
+end
 
 ---"a rule", "a condition", or else what a value is.
 ---@param value any
@@ -74,7 +83,7 @@ local function test(kind, fields, defaults, options)
     result[key] = value
   end
   result.type = "minecraft:" .. kind
-  return result
+  return located(result)
 end
 
 local LEVEL_OPTIONS = { surface_depth_multiplier = 0, add_stone_depth = false }
@@ -84,7 +93,7 @@ local DEPTH_OPTIONS = { add_surface_depth = false, secondary_depth_range = 0 }
 ---@param state string
 ---@return tuff.Rule
 function rule.block(state)
-  return { type = "minecraft:block", result_state = arguments.block_state(state) }
+  return located { type = "minecraft:block", result_state = arguments.block_state(state) }
 end
 
 ---Places the terracotta bands of the badlands.
@@ -104,7 +113,7 @@ function rule.first(rules, ...)
   for index = 1, arguments.length(rules) do
     sequence[index] = as_rule(rules[index])
   end
-  return { type = "minecraft:sequence", sequence = sequence }
+  return located { type = "minecraft:sequence", sequence = sequence }
 end
 
 ---A rule that applies only where a condition holds, or each of a list of them.
@@ -117,7 +126,7 @@ function rule.when(conditions, then_run, ...)
   end
   local all, result = kind_of(conditions) == "a list" and conditions or { as_test(conditions) }, as_rule(then_run)
   for index = arguments.length(all), 1, -1 do
-    result = { type = "minecraft:condition", if_true = as_test(all[index]), then_run = result }
+    result = located { type = "minecraft:condition", if_true = as_test(all[index]), then_run = result }
   end
   return result
 end

@@ -51,10 +51,9 @@ end
 local function add_axis(measure, offset, power)
   if power == math.huge then
     return measure and measure:max(offset:abs()) or offset:abs()
-  elseif power == 2 then
-    return measure and offset:mul_add(offset, measure) or offset:square()
   end
-  local part = raise(offset:abs(), math.floor(power * 8))
+  -- A square is known not to be negative, which the root needs to keep its range.
+  local part = power == 2 and offset:square() or raise(offset:abs(), math.floor(power * 8))
   return measure and measure + part or part
 end
 

@@ -46,8 +46,8 @@ function lattice.line(seed, number, scaled, real)
   return { scaled = scaled, t = scaled:fraction():to(real), key = key }
 end
 
----The cells in a block. In binary32 that has 22 bits, in multiples of 2^-31 unless it is tiny, so that integers can
----find a block's cell.
+---The cells in a block. In binary32 it is rounded to 22 bits, and to a multiple of 2^-31 unless it is tiny, so that
+---integers can find a block's cell.
 ---@param spec table
 ---@param size? number Of a cell, 1 by default.
 ---@return number

@@ -59,6 +59,7 @@ end
 ---@return tuff.Post[]
 local function in_turn(posts, steps)
   -- As a signed number, this is near 0 for a remainder of 0, far below it for the greatest, and otherwise far above.
+  -- It drifts, and meets a threshold at 2^31 steps. Within the game's world, cells are then far smaller than blocks.
   local count, turned = #posts, {}
   local phase = (steps * (0x100000000 // count)):to "f32"
   for place = 1, count do
