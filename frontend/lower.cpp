@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "frontend/drift.h"
 #include "frontend/input_limits.h"
 #include "ir/passes/derivative.h"
 
@@ -12,6 +13,16 @@ namespace tuff::frontend {
 using ir::Op;
 using ir::Type;
 using ir::Value;
+
+namespace {
+
+Value partOf(Value coordinate, CoordinatePart part) {
+  if (part == CoordinatePart::Whole) return coordinate;
+  const auto [steady, drift, factor] = separateDrift(coordinate);
+  return part == CoordinatePart::Steady ? steady : part == CoordinatePart::Drift ? drift : factor;
+}
+
+}  // namespace
 
 std::unique_ptr<Lowering> Lowering::forGame(const Game& game, const Subject& subject) {
   return game.isBinary32 ? makeBinary32Lowering(subject) : makeBinary64Lowering(subject);
@@ -86,9 +97,12 @@ Value Lowering::term(const SourceNode& node, const Place& place, Operands in) {
   ir::Tables& tables = builder_.graph().tables();
   switch (op) {
     case Op::Constant: return builder_.constant(node.numbers[kTermConstant], type);
-    case Op::X: return place.at[0];
-    case Op::Y: return place.at[1];
-    case Op::Z: return place.at[2];
+    case Op::X:
+    case Op::Y:
+    case Op::Z:
+      return partOf(place.at[static_cast<size_t>(op) - static_cast<size_t>(Op::X)],
+                    static_cast<CoordinatePart>(node.numbers[kTermConstant]));
+    case Op::Cache: return builder_.make(op, type, in, kDriftMark);
     case Op::Convert: return in[0].to(type);
     case Op::Seed:
       return builder_.make(op, type, {}, tables.stacks.intern({.name = node.name, .seeding = {{}}, .layers = {{}}}));

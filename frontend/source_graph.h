@@ -37,6 +37,8 @@ enum class FunctionType : uint8_t {
 // clang-format on
 
 enum TermNumber : uint8_t { kTermOp, kTermType, kTermConstant };
+/// What a coordinate's term has in place of a constant. All but the first are members of a `DriftingCoordinate`.
+enum class CoordinatePart : uint8_t { Whole, Steady, Drift, Factor };
 
 using SourceId = uint32_t;
 

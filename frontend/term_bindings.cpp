@@ -30,6 +30,10 @@ class TermBuilder {
         FunctionType::Term,
         {},
         {static_cast<double>(op), static_cast<double>(type), op == Op::Constant ? luaL_checknumber(lua, 3) : 0}};
+    if (info->kind == ir::OpKind::Coordinate) {
+      node.numbers[kTermConstant] =
+          luaL_checkoption(lua, 3, "whole", std::array<const char*, 5>{"whole", "steady", "drift", "factor"}.data());
+    }
     if (op == Op::Seed) node.name = readId(checkText(lua, 3), {});
     if (op == Op::Lookup) node.name = checkText(lua, 3);
     std::vector<ir::Type> types;
@@ -107,19 +111,23 @@ class TermBuilder {
 
   bool isSound(const SourceNode& node, ir::Op op, ir::Type type, std::span<const ir::Type> operands) const {
     using enum ir::Op;
-    if (op == X || op == Y || op == Z) return type == ir::Type::F64 && operands.empty();
+    const double constant = node.numbers[kTermConstant];
+    if (op == X || op == Y || op == Z) {
+      const bool isDrift = static_cast<CoordinatePart>(constant) == CoordinatePart::Drift;
+      return type == (isDrift ? ir::Type::F32 : ir::Type::F64) && operands.empty();
+    }
     if (!ir::fitsSignature(op, type, operands)) return false;
     const auto constantOf = [&](size_t operand) {
       const std::vector<double>& numbers = graph_[node.operands[operand]].numbers;
       return numbers[kTermOp] == static_cast<double>(Constant) ? numbers[kTermConstant] : std::nan("");
     };
-    const double constant = node.numbers[kTermConstant];
     switch (op) {
       case Constant: return type == ir::Type::I32 ? constant == castToInt(constant) : type != ir::Type::Bool;
       case Convert: return operands[0] != ir::Type::Bool;
       case Bounded:
         return -kMaxImageSample <= constantOf(1) && constantOf(1) <= constantOf(2) && constantOf(2) <= kMaxImageSample;
       case Lookup: return resources_.images.contains(node.name);
+      case Cache:
       case Seed: return true;
       default: return ir::infoOf(op).kind == ir::OpKind::Pure && op != Min && op != Max && op != AddRepeated;
     }

@@ -84,7 +84,7 @@ enum class OpKind : uint8_t {
   OP(AddRepeated, "add_repeated", Pure,       "rrrr",  0)                                                              \
   OP(Convert,     "convert",      Pure,       "r.",    0)                                                              \
   /* floor(a) modulo 2^32, up to 2^51. Beyond that it is some number, and for NaN it is 0 */                           \
-  OP(Word,        "word",         Pure,       "id",    0)                                                              \
+  OP(Word,        "word",         Pure,       "ir",    0)                                                              \
   /* These wrap. The shift fills with zeros, and takes its count modulo 32 */                                          \
   OP(IntAdd,      "int_add",      Pure,       "iii",   0)                                                              \
   OP(IntMul,      "int_mul",      Pure,       "iii",   0)                                                              \

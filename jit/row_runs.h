@@ -1,44 +1,53 @@
-// Rows that lie in one cell of a noise form a run, and all that depends on the cell alone is computed once for it.
+// The code that finds the runs of `RunPlan`, and goes by them. A set of runs is the `RowMask` of their first rows.
 #pragma once
 
-#include "jit/function.h"
+#include <span>
+#include <vector>
+#include "jit/buffer.h"
 #include "runtime/program.h"
 
 namespace tuff::jit {
 
-/// A view of what `Kernel::prepare` finds of the runs of one row input.
-class RowRuns {
+/// Is shown some values in each row in turn, and notes where any lane of them changes.
+class RunWatcher {
  public:
-  static constexpr size_t kBytes = kMaxRows + sizeof(RowMask);
-
-  explicit RowRuns(const Array& bytes)
-      : startOfRow_(bytes), starts_(bytes.field(kMaxRows, bytes.start().function().i64())) {}
-
-  /// From the input's values in `rows`, which are the first so many.
-  void find(const Array& values, const Value& rows) const {
-    Function& f = rows.function();
-    const Variable start(f.integer(0));
-    const Variable starts(f.integer(0));
-    f.forEachRow(rows, [&](const Value& row) {
-      start.set(select(equal(values[row], values[*start]), *start, row));
-      starts.set(*starts || shiftLeft(f.integer(1), *start));
-      startOfRow_.from(row).store((*start).to(f.byte()));
-    });
-    starts_.store(*starts);
+  /// The first row starts a run whatever it shows, so any values of the right types will do as `samples`.
+  RunWatcher(const Value& rows, std::span<const Value> samples)
+      : rows_(rows), changes_(rows.function().local(rows.function().byte(), kMaxRows).start(), ir::Type::Bool) {
+    changes_.elements().store(rows.like(0).to(rows.function().byte()).splat(kMaxRows));
+    for (const Value& value : samples) last_.emplace_back(value);
   }
 
-  Value startOf(const Value& row) const { return startOfRow_.fixed()[row].to(row.type()); }
-
-  /// The first rows of the runs from the lowest of `rows` to the highest.
-  Value startsAmong(const Value& rows) const {
-    const Value all = rows.like(-1);
-    return starts_.fixed()[0] && shiftLeft(all, startOf(lowestSetBit(rows))) &&
-           shiftRight(all, kMaxRows - 1 - highestSetBit(rows));
+  void show(const Value& row, std::span<const Value> values) const {
+    Value same = sameBits(values[0], *last_[0]);
+    for (size_t i = 1; i < values.size(); ++i) same = same && sameBits(values[i], *last_[i]);
+    for (size_t i = 0; i < values.size(); ++i) last_[i].set(values[i]);
+    changes_.store(row, !same);
   }
+
+  Value starts() const { return changes_.rowsWithAny(rows_) || (rows_ && !(rows_ - 1)); }
 
  private:
-  Array startOfRow_;
-  Array starts_;
+  Value rows_;
+  Buffer changes_;
+  std::vector<Variable> last_;
 };
+
+/// The number of the run that holds `row`. Buffers hold runs by number, which keeps the same few lines in the cache.
+inline Value runOf(const Value& starts, const Value& row) {
+  return countBits(shiftLeft(starts, !row && row.like(kMaxRows - 1))) - 1;
+}
+
+/// The first rows of the runs from the lowest of `rows` to the highest.
+inline Value startsAround(const Value& starts, const Value& rows) {
+  const Value all = rows.like(-1);
+  const Value first = highestSetBit(starts && shiftRight(all, kMaxRows - 1 - lowestSetBit(rows)));
+  return starts && shiftLeft(all, first) && shiftRight(all, kMaxRows - 1 - highestSetBit(rows));
+}
+
+/// The first of `rows` in each run. A sum carries each start across the rows that are left out.
+inline Value startsWithin(const Value& starts, const Value& rows) {
+  return rows && (starts || ((starts && !rows) + !rows));
+}
 
 }  // namespace tuff::jit

@@ -34,8 +34,8 @@ StageEmitter::StageEmitter(Linkage& linkage, const ir::Graph& stage, ResultForm 
       plan_(planSteps(stage, canPrepare)),
       form_(form),
       firstBuffer_(linkage.reservedBuffers) {
-  for (const Step& step : plan_.steps) {
-    if (step.runsOf) reserveForRows(*step.runsOf, RowRuns::kBytes);
+  for (const Runs& runs : plan_.runs.all) {
+    for (Id input : runs.rowInputs) reserveForRows(input, sizeof(RowMask));
   }
   // Beside what is left of a noise in each row, narrowing its inputs there would cost half as much again.
   for (Id id : stage.ids()) {
@@ -127,7 +127,12 @@ void StageEmitter::emitPrepare(const std::string& name) {
     rows.function().callRoutine(
         node.type == ir::Type::I32 ? "find_runs" : "narrow_rows", {in.start(), out.start(), rows}, [&](Function& f) {
           const Array values(f.parameter(0), f.f64());
-          if (node.type == ir::Type::I32) return RowRuns({f.parameter(1), f.byte()}).find(values, f.parameter(2));
+          if (node.type == ir::Type::I32) {
+            const RunWatcher watcher(f.parameter(2), std::array{values.load(1)});
+            f.forEachRow(f.parameter(2),
+                         [&](const Value& row) { watcher.show(row, std::array{values.from(row).load(1)}); });
+            return Array(f.parameter(1), f.i64()).store(watcher.starts());
+          }
           f.forEachRow(f.parameter(2),
                        [&](const Value& row) { Array(f.parameter(1), f.f32()).from(row).store(toF32(values[row])); });
         });
@@ -157,6 +162,14 @@ void StageEmitter::emitLoop(const Step& step, const FrameView& frame, const Valu
         .from(row * frame(&Frame::resultRowPitch))
         .store(form_ == ResultForm::FinalReals ? finalValue(stage_[stage_.results[number]], value) : toF64(value));
   };
+  std::optional<RunWatcher> watcher;
+  const auto keysOf = [&](auto valueOfKey) {
+    std::vector<Value> keys;
+    for (Id key : plan_.runs.all[step.watchedRuns.value()].keys) keys.push_back(valueOfKey(key));
+    return keys;
+  };
+  if (step.watchedRuns)
+    watcher.emplace(rows, keysOf([&](Id key) { return f.constant(0, f.typeOf(stage_[key].type)); }));
   const auto emitRows = [&](std::span<const Value> some) {
     std::vector<RowValues> values(some.size());
     for (Id id : step.nodes) {
@@ -165,27 +178,56 @@ void StageEmitter::emitLoop(const Step& step, const FrameView& frame, const Valu
     for (size_t i = 0; i < some.size(); ++i) {
       for (size_t number : step.results)
         storeResult(number, some[i], valueOf(stage_.results[number], frame, some[i], values[i]));
+      if (watcher) watcher->show(some[i], keysOf([&](Id key) { return valueOf(key, frame, some[i], values[i]); }));
     }
   };
-  f.forRowsTogether(step.runsOf ? RowRuns(preparedFor(*step.runsOf, frame)).startsAmong(rows) : rows,
-                    step.runsOf ? 1 : plan_.rowsTogether, emitRows);
+  if (const std::optional<size_t> number = step.visitedRuns) {
+    const Value starts = startsOf(*number, frame);
+    f.forRowsTogether(plan_.runs.all[*number].keys.empty() ? startsAround(starts, rows) : starts, 1, emitRows);
+  } else {
+    f.forRowsTogether(rows, plan_.rowsTogether, emitRows);
+  }
+  if (const std::optional<size_t> number = step.watchedRuns; number && watcher)
+    foundStarts(*number, frame).store(watcher->starts() || startsWithin(preparedStarts(*number, frame), rows));
   for (const auto& [number, mask] : masks) resultSlot(number).store(*mask);
+}
+
+Value StageEmitter::preparedStarts(size_t number, const FrameView& frame) const {
+  Value starts = frame.pointer().function().integer(0);
+  for (Id input : plan_.runs.all[number].rowInputs)
+    starts = starts || preparedFor(input, frame).fixed().field(0, starts.type())[0];
+  return starts;
+}
+
+Array StageEmitter::foundStarts(size_t number, const FrameView& frame) const {
+  return Array(frame.buffer(firstBuffer_, ir::Type::F64).start(), frame.pointer().function().i64())
+      .from(static_cast<int64_t>(number));
+}
+
+Value StageEmitter::startsOf(size_t number, const FrameView& frame) const {
+  // No loop reads the starts that it writes.
+  return plan_.runs.all[number].keys.empty() ? preparedStarts(number, frame) : foundStarts(number, frame).fixed()[0];
+}
+
+Value StageEmitter::placeOf(Id id, const FrameView& frame, const Value& row) const {
+  const std::optional<size_t> runs = plan_.runs.numberOf[id];
+  return runs ? runOf(startsOf(*runs, frame), row) : row;
 }
 
 void StageEmitter::emitNode(Id id, const FrameView& frame, const Value& row, RowValues& values) const {
   std::vector<Value> operands;
   for (Id operand : stage_[id].operands) operands.push_back(valueOf(operand, frame, row, values));
   if (!operands.empty()) values[id] = applyPure(stage_, stage_[id], operands);
-  if (plan_.bufferOf[id] != StepPlan::kNoBuffer) bufferOf(id, frame).store(row, valueOf(id, frame, row, values));
+  if (plan_.bufferOf[id] != StepPlan::kNoBuffer)
+    bufferOf(id, frame).store(placeOf(id, frame, row), valueOf(id, frame, row, values));
 }
 
 Value StageEmitter::valueOf(Id id, const FrameView& frame, const Value& row, RowValues& values) const {
   const auto [entry, isNew] = values.try_emplace(id);
   if (!isNew) return entry->second;
-  const std::optional<Id> input = plan_.runsOf[id];
-  return entry->second = isLeaf(stage_[id])
-                             ? loadLeaf(id, frame, row)
-                             : bufferOf(id, frame).load(input ? RowRuns(preparedFor(*input, frame)).startOf(row) : row);
+
+  return entry->second =
+             isLeaf(stage_[id]) ? loadLeaf(id, frame, row) : bufferOf(id, frame).load(placeOf(id, frame, row));
 }
 
 Value StageEmitter::loadLeaf(Id id, const FrameView& frame, const Value& row) const {

@@ -4,6 +4,8 @@
 #include <set>
 
 #include "ir/analysis.h"
+#include "jit/run_order.h"
+#include "jit/step_buffers.h"
 
 namespace tuff::jit {
 namespace {
@@ -17,7 +19,7 @@ constexpr size_t kMaxLoopNodes = 160;
 constexpr size_t kMaxLocatingLoopNodes = 400;
 
 /// Such noise ends in a long chain, behind which a second row finds idle units. That gains a tenth and doubles the
-/// code, so it is for stages that are quick to compile.
+/// code, so it is for stages that are quick to compile, and that do not overlap their noises as `placeAmongRuns` does.
 constexpr size_t kMaxInterleavedNodes = 2048;
 
 bool isRoutine(const ir::Node& node) { return node.kind() != ir::OpKind::Pure && !isLeaf(node); }
@@ -31,23 +33,16 @@ bool isFraction(const ir::Graph& stage, Id id) {
          (stage[id].op == Op::ShiftRight && stage[first(id)].op == Op::IntMul && isLeaf(stage[first(first(id))]));
 }
 
-/// The operands that a routine takes from buffers.
-std::span<const Id> bufferedOperands(const ir::Graph& stage, const ir::Node& routine) {
-  std::span<const Id> operands = routine.operands;
-  if (isColumnPerlin(stage, routine)) operands = operands.first(1);
-  return routine.kind() == ir::OpKind::Guarded && !hasGuard(stage, routine) ? operands.subspan(1) : operands;
-}
-
 /// Round n is a loop and then some routines. Routines run as early as they can, which makes the rounds few. Other nodes
 /// run as late as they can, which keeps most of them in registers. A node that no step needs has no round.
-std::vector<std::optional<size_t>> assignRounds(const ir::Graph& stage) {
+Rounds assignRounds(const ir::Graph& stage) {
   std::vector<size_t> earliest(stage.size());
   for (Id id : stage.ids()) {
     for (Id operand : stage[id].operands) {
       earliest[id] = std::max(earliest[id], earliest[operand] + (isRoutine(stage[operand]) ? 1 : 0));
     }
   }
-  std::vector<std::optional<size_t>> rounds(stage.size());
+  Rounds rounds(stage.size());
   const auto needBy = [&](Id id, size_t round) { rounds[id] = std::min(rounds[id].value_or(round), round); };
   const size_t lastRound = std::ranges::max(earliest) + 1;
   for (Id result : stage.results) {
@@ -65,28 +60,6 @@ std::vector<std::optional<size_t>> assignRounds(const ir::Graph& stage) {
   return rounds;
 }
 
-/// For each node, the one integer row input on which alone it varies from row to row, if there is such. What a routine
-/// or a result reads is needed in every row.
-std::vector<std::optional<Id>> findRuns(const ir::Graph& stage) {
-  std::vector<bool> isExposed(stage.size());
-  for (Id id : stage.results) isExposed[id] = true;
-  for (Id id : stage.ids()) {
-    for (Id operand : stage[id].operands) isExposed[operand] = isExposed[operand] || isRoutine(stage[id]);
-  }
-  std::vector<std::optional<Id>> runs(stage.size());
-  for (Id id : stage.ids()) {
-    if (stage[id].kind() != ir::OpKind::Pure || isExposed[id]) continue;
-    std::set<std::optional<Id>> followed;
-    for (Id operand : stage[id].operands) {
-      const ir::Node& node = stage[operand];
-      if (node.op == Op::Constant || node.op == Op::ColumnInput) continue;
-      followed.insert(node.op == Op::RowInput && node.type == ir::Type::I32 ? operand : runs[operand]);
-    }
-    if (followed.size() == 1) runs[id] = *followed.begin();
-  }
-  return runs;
-}
-
 /// Finding a noise's cell is one long chain of slow instructions, and the noise another. Apart, each loop is short
 /// enough for the processor to overlap its rows. Moves the first kind to the front, and returns how many they are.
 size_t putLocatingFirst(const ir::Graph& stage, std::span<Id> loop) {
@@ -99,99 +72,103 @@ size_t putLocatingFirst(const ir::Graph& stage, std::span<Id> loop) {
   return std::ranges::stable_partition(loop, [&](Id id) { return locating.contains(id); }).begin() - loop.begin();
 }
 
-std::vector<Step> orderSteps(const ir::Graph& stage, std::span<const std::optional<Id>> runs) {
-  std::map<Id, std::vector<Id>> byRuns;
-  std::map<std::pair<size_t, bool>, std::vector<Id>> groups;
-  const std::vector<std::optional<size_t>> rounds = assignRounds(stage);
-  for (Id id : stage.ids()) {
-    if (const std::optional<size_t> round = rounds[id])
-      (runs[id] ? byRuns[*runs[id]] : groups[{*round, isRoutine(stage[id])}]).push_back(id);
+class StepOrder {
+ public:
+  StepOrder(const ir::Graph& stage, const RunPlan& runs) : stage_(stage), runs_(runs) {}
+
+  std::vector<Step> make(const Rounds& rounds) && {
+    std::map<size_t, std::vector<Id>> prepared;
+    std::map<std::pair<size_t, bool>, std::vector<Id>> groups;
+    for (Id id : stage_.ids()) {
+      const std::optional<size_t> number = runs_.numberOf[id];
+      if (const std::optional<size_t> round = rounds[id])
+        (number && runs_.all[*number].keys.empty() ? prepared[*number] : groups[{*round, isRoutine(stage_[id])}])
+            .push_back(id);
+    }
+    for (const auto& [number, ids] : prepared) addVisits(number, ids);
+    for (const auto& [key, ids] : groups) {
+      if (!key.second) addRound(ids);
+      for (Id id : key.second ? std::span(ids) : std::span<const Id>()) steps_.push_back({.routine = id});
+    }
+    addResults();
+    return std::move(steps_);
   }
 
-  std::vector<Step> steps;
-  for (const auto& [input, ids] : byRuns) {
-    for (size_t i = 0; i < ids.size(); ++i) {
-      if (i % kMaxLoopNodes == 0) steps.push_back({.runsOf = input});
-      steps.back().nodes.push_back(ids[i]);
+ private:
+  void addRound(std::span<const Id> ids) {
+    std::map<size_t, std::pair<std::vector<Id>, std::vector<Id>>> parts;
+    for (const auto& [id, place] : placeAmongRuns(stage_, runs_, ids))
+      (runs_.numberOf[id] ? parts[place].second : parts[place].first).push_back(id);
+    for (auto& [place, part] : parts) {
+      auto& [before, followers] = part;
+
+      addLoops(before, /*splitsLocating=*/followers.empty());
+      if (followers.empty()) continue;
+      if (!endsInPlainLoop()) steps_.emplace_back();
+      steps_.back().watchedRuns = place;
+      addVisits(place, followers);
     }
   }
-  std::unordered_map<Id, size_t> loopOf;
-  for (auto& [key, ids] : groups) {
-    const bool locates = std::ranges::any_of(ids, [&](Id id) { return findsCell(stage[id]); });
+
+  void addLoops(std::span<Id> ids, bool splitsLocating) {
+    const bool locates = std::ranges::any_of(ids, [&](Id id) { return findsCell(stage_[id]); });
     const size_t most = locates ? kMaxLocatingLoopNodes : kMaxLoopNodes;
     size_t cut = 0;
     for (size_t i = 0; i < ids.size(); ++i) {
-      if (key.second) {
-        steps.push_back({.routine = ids[i]});
+      if (i % most == 0 && splitsLocating)
+        cut = i + putLocatingFirst(stage_, ids.subspan(i, std::min(most, ids.size() - i)));
+      if (i % most == 0 || i == cut) steps_.emplace_back();
+      steps_.back().nodes.push_back(ids[i]);
+      loopOf_[ids[i]] = steps_.size() - 1;
+    }
+  }
+
+  void addVisits(size_t number, std::span<const Id> ids) {
+    for (size_t i = 0; i < ids.size(); ++i) {
+      if (i % kMaxLoopNodes == 0) steps_.push_back({.visitedRuns = number});
+      steps_.back().nodes.push_back(ids[i]);
+    }
+  }
+
+  void addResults() {
+    for (size_t number = 0; number < stage_.results.size(); ++number) {
+      if (const auto loop = loopOf_.find(stage_.results[number]); loop != loopOf_.end()) {
+        steps_[loop->second].results.push_back(number);
         continue;
       }
-      if (i % most == 0) cut = i + putLocatingFirst(stage, std::span(ids).subspan(i, std::min(most, ids.size() - i)));
-      if (i % most == 0 || i == cut) steps.emplace_back();
-      steps.back().nodes.push_back(ids[i]);
-      loopOf[ids[i]] = steps.size() - 1;
+      if (!endsInPlainLoop() || steps_.back().results.size() >= kMaxLoopNodes) steps_.emplace_back();
+      steps_.back().results.push_back(number);
     }
   }
-  for (size_t number = 0; number < stage.results.size(); ++number) {
-    if (const auto loop = loopOf.find(stage.results[number]); loop != loopOf.end()) {
-      steps[loop->second].results.push_back(number);
-      continue;
-    }
-    if (steps.empty() || steps.back().routine || steps.back().runsOf || steps.back().results.size() >= kMaxLoopNodes)
-      steps.emplace_back();
-    steps.back().results.push_back(number);
-  }
-  return steps;
-}
 
-/// For each node, the last step that reads it from a buffer, or 0 for none.
-std::vector<size_t> findLastReads(const ir::Graph& stage, const std::vector<Step>& steps) {
-  std::vector<size_t> lastRead(stage.size());
-  std::vector<size_t> writtenBy(stage.size());
-  for (size_t number = 0; number < steps.size(); ++number) {
-    const Step& step = steps[number];
-    if (step.routine) {
-      writtenBy[*step.routine] = number;
-      for (Id operand : bufferedOperands(stage, stage[*step.routine])) lastRead[operand] = number;
-    }
-    const auto readInLoop = [&](Id id) {
-      if (!isLeaf(stage[id]) && writtenBy[id] != number) lastRead[id] = number;
-    };
-    for (Id id : step.nodes) {
-      writtenBy[id] = number;
-      std::ranges::for_each(stage[id].operands, readInLoop);
-    }
-    for (size_t result : step.results) readInLoop(stage.results[result]);
-  }
-  return lastRead;
-}
+  bool endsInPlainLoop() const { return !steps_.empty() && !steps_.back().routine && !steps_.back().visitedRuns; }
+
+  const ir::Graph& stage_;
+  const RunPlan& runs_;
+  std::vector<Step> steps_;
+  std::unordered_map<Id, size_t> loopOf_;
+};
 
 }  // namespace
 
 bool hasGuard(const ir::Graph& stage, const ir::Node& node) { return stage[node.operands[0]].constant() != 1.0; }
 
+std::span<const Id> bufferedOperands(const ir::Graph& stage, const ir::Node& routine) {
+  std::span<const Id> operands = routine.operands;
+  if (isColumnPerlin(stage, routine)) operands = operands.first(1);
+  return routine.kind() == ir::OpKind::Guarded && !hasGuard(stage, routine) ? operands.subspan(1) : operands;
+}
+
 StepPlan planSteps(const ir::Graph& stage, bool usesRuns) {
-  StepPlan plan{.bufferOf = std::vector(stage.size(), StepPlan::kNoBuffer),
-                .runsOf = usesRuns ? findRuns(stage) : std::vector<std::optional<Id>>(stage.size())};
-  plan.steps = orderSteps(stage, plan.runsOf);
-  if (stage.size() <= kMaxInterleavedNodes &&
+  const Rounds rounds = assignRounds(stage);
+  StepPlan plan{.runs = usesRuns ? findRuns(stage, rounds) : RunPlan{.numberOf = Rounds(stage.size())}};
+  plan.steps = StepOrder(stage, plan.runs).make(rounds);
+
+  const bool watches = std::ranges::any_of(plan.steps, [](const Step& step) { return step.watchedRuns.has_value(); });
+  if (stage.size() <= kMaxInterleavedNodes && !watches &&
       std::ranges::any_of(stage.ids(), [&](Id id) { return findsCell(stage[id]); }))
     plan.rowsTogether = 2;
-  const std::vector<size_t> lastRead = findLastReads(stage, plan.steps);
-  std::vector<std::vector<size_t>> freedAfter(plan.steps.size());
-  std::vector<size_t> free;
-  const auto allocate = [&](Id id) {
-    if (lastRead[id] == 0) return;
-    if (free.empty()) free.push_back(plan.bufferCount++);
-    plan.bufferOf[id] = free.back();
-    free.pop_back();
-    freedAfter[lastRead[id]].push_back(plan.bufferOf[id]);
-  };
-  for (size_t number = 0; number < plan.steps.size(); ++number) {
-    const Step& step = plan.steps[number];
-    if (step.routine) allocate(*step.routine);
-    std::ranges::for_each(step.nodes, allocate);
-    free.insert(free.end(), freedAfter[number].begin(), freedAfter[number].end());
-  }
+  assignBuffers(stage, plan);
   return plan;
 }
 

@@ -183,6 +183,8 @@ Value highestSetBit(const Value& bits) {
          Value(bits.function(), builder.CreateBinaryIntrinsic(llvm::Intrinsic::ctlz, bits.get(), builder.getTrue()));
 }
 
+Value sameBits(const Value& a, const Value& b) { return equal(asBits(a), asBits(b)); }
+
 Value countBits(const Value& bits) { return callIntrinsic(llvm::Intrinsic::ctpop, {bits}); }
 
 Value isNonZero(const Value& bits) { return !equal(bits, 0); }

@@ -58,6 +58,8 @@ Value shiftRightSigned(const Value& bits, const Value& count);
 Value lowestSetBit(const Value& bits);
 /// Of 64.
 Value highestSetBit(const Value& bits);
+
+Value sameBits(const Value& a, const Value& b);
 Value countBits(const Value& bits);
 Value isNonZero(const Value& bits);
 /// A bit for each lane of a vector of truth values, as a 64-bit integer.

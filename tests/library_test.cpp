@@ -187,7 +187,7 @@ TEST(LibraryHashes, LeaveCellsSeedsAndIdsUnrelated) {
 TEST(LibraryHashes, KeepTheirValues) {
   const std::vector<std::pair<std::string, std::array<double, 2>>> pinned{
       {"perlin", {0.16277052462100983, -0.2388269603252411}},
-      {"simplex", {0.009936701506376266, -0.013973074965178967}},
+      {"simplex", {0.009936710819602013, -0.013973060064017773}},
       {"value", {0.31582382321357727, -0.22400768101215363}},
       {"wavelet", {-0.32606321573257446, -0.31273600459098816}},
       {"cellular", {0.6132164597511292, 0.47522684931755066}}};
@@ -199,6 +199,10 @@ TEST(LibraryHashes, KeepTheirValues) {
           << kind;
     }
   }
+  EXPECT_EQ(libraryValue("noise.warp(noise.fbm(noise.simplex('t:n', { dimensions = 3 }) + noise.perlin 't:n'), 't:w', "
+                         "{ dimensions = 3 })",
+                         {1234, 56, -7890}),
+            -0.22573290765285492);
 }
 
 TEST(LibraryCells, AgreeOnTheirCentresAndDistances) {
@@ -228,6 +232,28 @@ TEST(LibraryFractals, AreWeightedMeansOfAnySource) {
   EXPECT_NEAR(libraryValue("noise.fbm(0.5, { octaves = 2, weighted_strength = 1 })", {}), (0.5 + 0.25 * 0.75) / 1.5,
               1e-6);
   EXPECT_EQ(libraryValue("noise.displace(df.x * df.z, { x = df.y, z = -0.5 })", {3, 4, 5}), 7 * 4.5);
+}
+
+TEST(LibraryWarps, MoveNoiseAsADisplacementDoesEvenFarOut) {
+  const Box box{{29'999'900, 9, 7}, {-20, 5, 9}, {-29'999'900, 40, 3}};
+  const auto valuesFor = [&](const std::string& body, const std::string& field) {
+    return valuesOf(interpreted(libraryGraph(fmt::format(R"((function(f, spec)
+      local function warp(g, id) return noise.warp(g, id, spec) end
+      local function displace(g, id)
+        local function along(axis) return noise.perlin(id .. '/' .. axis, spec) * 50 end
+        return noise.displace(g, {{ x = along 'x', y = along 'y', z = along 'z' }})
+      end
+      local move = {} return move({}, 't:w') end)(noise.simplex('t:n', {{ dimensions = 3 }}), {{ dimensions = 3 }}))",
+                                                         body, field))),
+                    box);
+  };
+  for (const char* field : {"noise.fbm(f)", "noise.fbm(move(f, 't:v'), { octaves = 2, lacunarity = 1.7 })",
+                            "noise.gradient(f).z * 10", "noise.displace(f, { x = df.z * 0.5 })", "(df.x - df.z) / 10",
+                            "noise.cellular('t:n') + noise.cell_centre('t:n').z / 10"}) {
+    const std::vector<double> expected = valuesFor("displace", field);
+    EXPECT_NE(std::ranges::min(expected), std::ranges::max(expected)) << field;
+    EXPECT_THAT(valuesFor("warp", field), testing::Pointwise(testing::DoubleNear(1e-5), expected)) << field;
+  }
 }
 
 TEST(LibraryGradients, MatchFiniteDifferences) {
@@ -275,6 +301,9 @@ TEST(LibraryGradients, GiveSlopesAndNormalsInEitherGame) {
     };
     EXPECT_NEAR(at("noise.slope(3 * df.x - 4 * df.z)", {0, 0, 0}), 5, 1e-6);
     EXPECT_NEAR(at("noise.normal(shapes.sphere { radius = 2 }).y", {0, 3, 4}), 0.6, 1e-6);
+    const std::string warped = "noise.warp(noise.perlin 't:n', 't:w')";
+    EXPECT_NEAR(at("noise.gradient(" + warped + ").z * 2", {40, 0, 30}),
+                at(warped, {40, 0, 31}) - at(warped, {40, 0, 29}), 2e-4);
     EXPECT_NEAR(at("noise.gradient(df.spline(df.x, { { 0, 0 }, { 8, 8 } })).x", {4, 0, 0}), 1.5, 1e-6);
   }
 }

@@ -102,16 +102,13 @@ class CompiledGraphs : public testing::TestWithParam<Machine> {
     return {graph, {GetParam().backend, {goal, optimise}, target_}};
   }
 
-  void checkRound(int round) {
-    Dice dice(round);
-    const ir::Graph graph = randomGraph(dice);
+  void checkGraph(const ir::Graph& graph, Dice& dice) {
     const int64_t seed = dice.seed();
 
     const bool optimise = !dice.oneIn(4);
     const Engine reference = interpreted(graph);
 
     const GuardPages guards(dice.among({GuardPages::Side::Before, GuardPages::Side::After}));
-    SCOPED_TRACE("round " + std::to_string(round));
 
     const std::vector<Position> positions = randomPositions(dice, dice.among({1, 5, 67, 530}));
     ASSERT_TRUE(sameBits(pointsOf(reference, positions, seed),
@@ -155,7 +152,9 @@ class CompiledGraphs : public testing::TestWithParam<Machine> {
 TEST_P(CompiledGraphs, GiveTheInterpretersBits) {
   const int first = GetParam().firstRound;
   for (int round = first; round < first + rounds(first == 0 ? 60 : 20); ++round) {
-    ASSERT_NO_FATAL_FAILURE(checkRound(round));
+    Dice dice(round);
+    const ir::Graph graph = randomGraph(dice);
+    ASSERT_NO_FATAL_FAILURE(checkGraph(graph, dice)) << "round " << round;
   }
 }
 
@@ -193,6 +192,27 @@ TEST_P(CompiledGraphs, FindCellsWithIntegersAtAnyCoordinate) {
   std::vector<Position> positions = randomPositions(dice, 200);
   for (int32_t far : {INT32_MIN, INT32_MAX, -1, 0}) positions.push_back({far, ~far, static_cast<int32_t>(dice.seed())});
   EXPECT_TRUE(sameBits(pointsOf(interpreted(graph), positions), pointsOf(compile(graph, Goal::Points), positions)));
+}
+
+// Cells of a few blocks, so that lanes leave them at different rows, and a slope, so that pruning leaves gaps in those.
+TEST_P(CompiledGraphs, KeepTheBitsOfWarpedNoise) {
+  const std::array<std::string, 4> fields{
+      "warp(noise.simplex('t:a', solid) + noise.value('t:b', { frequency = 0.05 }), solid)",
+      "warp(warp(noise.perlin('t:a', flat), flat) + noise.cellular('t:b', { frequency = 0.1, feature = 'id' }), flat)",
+      "noise.displace(warp(noise.value('t:a', solid), flat), { x = df.spline(warp(noise.value('t:b', solid), solid), "
+      "{ { -1, -9 }, { 1, 9 } }) })",
+      "df.interpolated(warp(noise.perlin('t:a', solid), solid))"};
+  for (int round = 0; round < rounds(GetParam().firstRound == 0 ? 4 : 1); ++round) {
+    Dice dice(GetParam().firstRound + round);
+    const std::string& field = fields[(GetParam().firstRound / 10000 + round) % fields.size()];
+    const ir::Graph graph = loadLua(dice.among<std::string>({"", "df.game '26.3' "}) + R"(
+      local noise = require "tuff.noise"
+      local flat, solid = { frequency = 0.07 }, { frequency = 0.04, dimensions = 3 }
+      local function warp(f, spec) return noise.warp(f, "t:w", { dimensions = spec.dimensions, amplitude = 20 }) end
+      return )" + field + (field.find("solid") != std::string::npos ? " + df.sin(df.y / 5) * 3" : ""))
+                                .graph;
+    ASSERT_NO_FATAL_FAILURE(checkGraph(graph, dice)) << field << ", round " << round;
+  }
 }
 
 // Groups of positions span from one cell of a layer to more than a patch holds, some where coordinates start to wrap.

@@ -86,6 +86,7 @@ Value simplify(Builder& builder, const Node& node, std::span<const Value> operan
     case Op::Add: return addsNothing(b, a) ? a : addsNothing(a, b) ? b : none;
     case Op::IntAdd:
     case Op::Sub: return b.is(0.0) ? a : none;
+    case Op::IntMul: return b.is(1) ? a : none;
     case Op::Mul: return b.is(1) ? a : a.is(1) ? b : mergeScalings(a, b);
     case Op::MulOrZero: return a.is(0.0) || a.is(-0.0) ? a.like(0) : isNeverZero(a) ? a * b : none;
     case Op::Div: return hasExactReciprocal(b) ? a * (1 / b) : none;

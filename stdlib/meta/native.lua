@@ -54,7 +54,7 @@ function native.declare(f, least, greatest) end
 ---One op of the IR. Terms go by their numbers.
 ---@param op string
 ---@param type tuff.TermType
----@param detail? number|string A constant, the id of a seed, or the name of an image.
+---@param detail? number|string A constant, the id of a seed, the name of an image, or a part of a coordinate.
 ---@param ... integer|tuff.Function Only "convert" takes a function.
 ---@return integer
 function native.term(op, type, detail, ...) end

@@ -57,7 +57,7 @@ function noise.cell_centre(id, given)
   local points = cells.points_near(lines, spec, cells.reach_of(spec))
   for axis, name in ipairs(lattice.AXES[spec.dimensions]) do
     local _, place = cells.nearest(points, function(point)
-      return point.shifts[axis]:to "f64" + (lines[axis].scaled:floor() + point.steps[axis] + 0.5)
+      return point.shifts[axis]:to "f64" + (lines[axis].cell + point.steps[axis] + 0.5)
     end)
     centre[name] = (place / lattice.frequency(spec)):finish(what)
   end
@@ -117,11 +117,11 @@ noise.fbm = fractal("noise.fbm", function(value)
 end)
 ---The same of 1 - 2 |value|, which has sharp crests.
 noise.ridged = fractal("noise.ridged", function(value)
-  return 1 - value:abs() * 2
+  return value:abs():mul_add(-2, 1)
 end)
 ---The same of 2 |value| - 1, which has round lumps.
 noise.billow = fractal("noise.billow", function(value)
-  return value:abs() * 2 - 1
+  return value:abs():mul_add(2, -1)
 end)
 
 ---A function with each position moved by so many blocks along each axis. Unlike `df.at`, it stays smooth far from the
@@ -149,7 +149,7 @@ end
 ---@param given? tuff.WarpSpec
 ---@return tuff.Function
 function noise.warp(f, id, given)
-  local what, by = "noise.warp", {}
+  local what, point, position = "noise.warp", {}, terms.position()
   options.check(what, "the function", f, options.field())
   local spec = options.read(what, given, lattice.OPTIONS, {
     amplitude = options.offset(50),
@@ -159,9 +159,10 @@ function noise.warp(f, id, given)
     local own = { frequency = spec.frequency, dimensions = spec.dimensions, precision = spec.precision }
     local source = noise.perlin(options.id(what, id) .. "/" .. axis, own)
     local wander = noise.fbm(source, { octaves = spec.octaves, precision = spec.precision })
-    by[axis] = (terms.of(wander, lattice.TYPES[spec.precision]) * spec.amplitude):finish(what)
+    local distance = (terms.of(wander, lattice.TYPES[spec.precision]) * spec.amplitude):to "f64"
+    point[axis] = position[axis] + (spec.precision == "binary32" and distance:as_drift() or distance)
   end
-  return terms.named(what, noise.displace(f, by))
+  return terms.named(what, terms.moved(f, point))
 end
 
 ---The change of any function for each block along x, y and z, found by differentiating it. Markers are ignored.

@@ -68,7 +68,7 @@ function scatter.by_density(id, density, given)
   options.check(WHAT, "gap", spec.gap, options.whole(1, 1, math.floor(spec.spacing)))
   local seed, position, lines = terms.seed(options.id(WHAT, id)), terms.position(), {}
   for number, axis in ipairs(lattice.AXES[2]) do
-    lines[number] = lattice.line(seed, number, (position[axis] + 0.5) / spec.spacing, "f64")
+    lines[number] = lattice.line(seed, number, (position[axis] + 0.5) / spec.spacing)
   end
 
   ---Whether the cell so many further on has a point, where that is, and its place in the cell.
@@ -76,7 +76,7 @@ function scatter.by_density(id, density, given)
     local hash, at, within = lattice.join(lines[1].key(steps[1]), lines[2].key(steps[2])), {}, {}
     for number, axis in ipairs(lattice.AXES[2]) do
       within[axis] = (lattice.chance(hash, number, "f64") * (spec.spacing - spec.gap + 1)):floor()
-      at[axis] = (lines[number].scaled:floor() + steps[number]) * spec.spacing + within[axis]
+      at[axis] = (lines[number].cell + steps[number]) * spec.spacing + within[axis]
     end
     at.y = terms.of(terms.moved(spec.y, { x = at.x, y = terms.of(0, "f64"), z = at.z }), "f64")
     return lattice.chance(hash, 3, "f64"):below(terms.of(terms.moved(density, at), "f64")), at, within

@@ -81,9 +81,11 @@ Term.min, Term.max = binary "lesser", binary "greater"
 Term.below = binary("less", nil, "bool")
 Term.abs, Term.sqrt, Term.square = unary "abs", unary "sqrt", unary "square"
 Term.floor, Term.fraction = unary "floor", unary "fraction"
----The floor of a term in binary64, modulo 2^32.
+---The floor, modulo 2^32.
 Term.word = unary("word", "i32")
 Term.to = terms.of
+---Marks a distance that is about to be added to a coordinate, and that binary32 holds, for `terms.separate`.
+Term.as_drift = unary "cache"
 
 ---This times `factor`, plus `addend` if there is one. In binary32 that is a single step, which rounds once.
 ---@param factor tuff.Term|number
@@ -132,6 +134,17 @@ end
 ---@return tuff.Point
 function terms.position()
   return { x = make("x", "f64"), y = make("y", "f64"), z = make("z", "f64") }
+end
+
+---@class tuff.Drift
+---@field distance tuff.Term In binary32.
+---@field factor tuff.Term A constant in binary64, which is 0 if the coordinate does not drift.
+
+---A coordinate without the distances that `as_drift` has marked, and those.
+---@param axis string
+---@return tuff.Term, tuff.Drift
+function terms.separate(axis)
+  return make(axis, "f64", "steady"), { distance = make(axis, "f32", "drift"), factor = make(axis, "f64", "factor") }
 end
 
 ---A density function at other coordinates. Those left out stay.

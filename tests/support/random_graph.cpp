@@ -151,16 +151,23 @@ class GraphGenerator {
     const Type type = dice_.among({Type::F32, Type::F64});
     Value hash = builder_.make(Op::Seed, Type::I32, {}, tables().stacks.intern(frontend::Noises::endIslands()));
     Value within = builder_.constant(1, type);
+    const bool isWarped = dice_.oneIn(3);
     for (Op axis : {Op::X, Op::Z, Op::Y}) {
       if (dice_.oneIn(axis == Op::Y ? 2 : 8)) continue;
       Value scaled = block(axis) * dice_.among({0.01, 0.13, 1.0, -7.3, 0x1.fffff8p-2, 0x1.47ap-17});
       if (dice_.oneIn(6)) scaled = scaled + leaf();
-      const Value cell = builder_.make(Op::Word, Type::I32, {scaled});
+      Value cell = builder_.make(Op::Word, Type::I32, {scaled});
+      Value place = Value::apply(Op::Fraction, {scaled}).to(type);
+      if (isWarped) {
+        place = place + leaf().to(type);
+        cell = Value::apply(Op::IntAdd, {cell, builder_.make(Op::Word, Type::I32, {floor(place)})});
+        place = Value::apply(Op::Fraction, {place});
+      }
       hash = Value::apply(Op::Xor,
                           {hash, Value::apply(Op::IntAdd, {Value::apply(Op::IntMul, {cell, integer()}), integer()})});
-      within = within * Value::apply(Op::Fraction, {scaled}).to(type);
+      within = within * place;
     }
-    hash = Value::apply(Op::IntMul, {hash, integer()});
+    for (int mixes = dice_.among({1, 12}); mixes > 0; --mixes) hash = Value::apply(Op::IntMul, {hash, integer()});
     const auto image = std::make_shared<Image>(Image{{0.5F, -1, 0.25F, 2, 0}, -1, 2});
     const Value drawn = dice_.oneIn(3)
                             ? builder_

@@ -27,23 +27,86 @@ local MIXERS = { 0x9e3779b1, 0xa54ff53b, 0x510e527f, 0x9b05688d }
 
 ---One axis of a lattice.
 ---@class tuff.Line
----@field scaled tuff.Term The coordinate, in cells.
+---@field cell tuff.Term The number of the position's cell, in binary64.
+---@field word tuff.Term The same modulo 2^32.
 ---@field t tuff.Term From 0 to 1 across the cell.
 ---@field key fun(step: integer): tuff.Term The hash of the cell so many further on.
+---@field is_warped? tuff.Term A constant. Only a line in binary32 knows.
 
----The coordinate stays in binary64 until only its fraction is left, which keeps noise smooth far from the origin.
 ---@param seed tuff.Term
 ---@param number integer Of the axis.
----@param scaled tuff.Term
----@param real tuff.TermType
+---@param line table
 ---@return tuff.Line
-function lattice.line(seed, number, scaled, real)
-  local keys = { [0] = scaled:word() * STRIDES[number] + seed * MIXERS[number] }
-  local function key(step)
+local function with_keys(seed, number, line)
+  local keys = { [0] = line.word * STRIDES[number] + seed * MIXERS[number] }
+  function line.key(step)
     keys[step] = keys[step] or keys[0] + step * STRIDES[number]
     return keys[step]
   end
-  return { scaled = scaled, t = scaled:fraction():to(real), key = key }
+  return line
+end
+
+---A line in binary64.
+---@param seed tuff.Term
+---@param number integer
+---@param scaled tuff.Term The coordinate, in cells.
+---@return tuff.Line
+function lattice.line(seed, number, scaled)
+  return with_keys(seed, number, { cell = scaled:floor(), word = scaled:word(), t = scaled:fraction() })
+end
+
+---@alias tuff.Slant { axis: string, frequency: number } So many cells for each block along an axis.
+
+---A line in binary32. The coordinate stays in binary64 until only its fraction is left, which keeps noise smooth far
+---from the origin. A warp's distance is added after that.
+---@param seed tuff.Term
+---@param number integer
+---@param slants tuff.Slant[]
+---@param warped_span integer Under a warp, the fraction is of so many cells.
+---@return tuff.Line
+local function narrow_line(seed, number, slants, warped_span)
+  local steadies, drifts, is_warped = {}, {}, nil
+  for index, slant in ipairs(slants) do
+    steadies[index], drifts[index] = terms.separate(slant.axis)
+    local acts = terms.of(0, "f64"):below(drifts[index].factor:abs())
+    is_warped = is_warped and is_warped | acts or acts
+  end
+  local span, scaled = assert(is_warped):choose(terms.of(warped_span, "f64"), 1), nil
+  for index, slant in ipairs(slants) do
+    scaled = steadies[index]:mul_add(slant.frequency / span, scaled)
+  end
+
+  local fraction = assert(scaled):fraction():to "f32"
+  local warped = fraction * warped_span
+  for index, slant in ipairs(slants) do
+    warped = drifts[index].distance:mul_add(drifts[index].factor * slant.frequency, warped)
+  end
+  return with_keys(seed, number, {
+    cell = is_warped:choose(scaled:floor() * span + warped:floor(), scaled:floor()),
+    word = is_warped:choose(scaled:word() * warped_span + warped:floor():word(), scaled:word()),
+    t = is_warped:choose(warped:fraction(), fraction),
+    is_warped = is_warped,
+  })
+end
+
+-- Each new span along the last axis makes kernels hash again, whether or not the warped cell has changed.
+local LAST_SPAN = 4
+
+---A line whose coordinate is the sum of some slants.
+---@param seed tuff.Term
+---@param number integer
+---@param spec table
+---@param slants tuff.Slant[]
+---@return tuff.Line
+function lattice.line_along(seed, number, spec, slants)
+  if spec.precision == "binary32" then
+    return narrow_line(seed, number, slants, number == spec.dimensions and LAST_SPAN or 1)
+  end
+  local scaled
+  for _, slant in ipairs(slants) do
+    scaled = terms.position()[slant.axis]:mul_add(slant.frequency, scaled)
+  end
+  return lattice.line(seed, number, assert(scaled))
 end
 
 ---The cells in a block. In binary32 it is rounded to 22 bits, and to a multiple of 2^-31 unless it is tiny, so that
@@ -64,9 +127,9 @@ end
 ---@param spec table
 ---@return tuff.Line[]
 function lattice.lines(id, spec)
-  local lines, seed, position = {}, terms.seed(id), terms.position()
+  local lines, seed = {}, terms.seed(id)
   for number, axis in ipairs(lattice.AXES[spec.dimensions]) do
-    lines[number] = lattice.line(seed, number, position[axis] * lattice.frequency(spec), lattice.TYPES[spec.precision])
+    lines[number] = lattice.line_along(seed, number, spec, { { axis = axis, frequency = lattice.frequency(spec) } })
   end
   return lines
 end

@@ -10,12 +10,13 @@ local terms = require "tuff.terms"
 local SCALES = { [2] = 56, [3] = 69 }
 local SQUARED_REACH = 0.5
 -- An edge is the root of 2/3 on a map. These are the distances between posts, along x and z, and between layers.
+-- Offsets are counted in layers, which spares a product for each.
 local ACROSS, ALONG = math.sqrt(1 / 2), math.sqrt(2 / 3)
 local LAYER_SPACING = { [2] = math.sqrt(1 / 6), [3] = math.sqrt(1 / 12) }
 
 ---@class tuff.Post
 ---@field hash tuff.Term
----@field offsets tuff.Term[] From it to the position.
+---@field offsets tuff.Term[] From it to the first post.
 
 ---@param test tuff.Term
 ---@param yes tuff.Post
@@ -29,28 +30,31 @@ local function choose_post(test, yes, no)
   return { hash = test:choose(yes.hash, no.hash), offsets = offsets }
 end
 
----The posts around the position, each a step further than the one before, and the steps from the origin to the first.
+---The posts around the position, each a step further than the one before; the steps from the origin to the first; and
+---how far the position is from that, in cells.
 ---@param seed tuff.Term
 ---@param spec table
----@return tuff.Post[], tuff.Term
+---@return tuff.Post[], tuff.Term, tuff.Term[]
 local function posts_around(seed, spec)
-  local position, real = terms.position(), lattice.TYPES[spec.precision]
-  local x = lattice.line(seed, 1, position.x * lattice.frequency(spec, ACROSS), real)
+  local frequency, real = lattice.frequency(spec, ACROSS), lattice.TYPES[spec.precision]
+  local spacing = LAYER_SPACING[spec.dimensions]
+  local x = lattice.line_along(seed, 1, spec, { { axis = "x", frequency = frequency } })
   local function post(across)
-    return { hash = x.key(across), offsets = { x.t:mul_add(ACROSS, across > 0 and -ACROSS or nil) } }
+    return { hash = x.key(across), offsets = { terms.of(-across * ACROSS / spacing, real) } }
   end
   if spec.dimensions == 2 then
-    return { post(0), post(1) }, x.scaled:word()
+    return { post(0), post(1) }, x.word, { x.t }
   end
 
-  local z = lattice.line(seed, 2, position.z * lattice.frequency(spec, ALONG) + x.scaled * 0.5, real)
-  local within = x.t:mul_add(-0.5, z.t)
+  local skew = { axis = "x", frequency = frequency / 2 }
+  local z = lattice.line_along(seed, 2, spec, { skew, { axis = "z", frequency = lattice.frequency(spec, ALONG) } })
   local function corner(across, along)
-    local offset = within:mul_add(ALONG, (across / 2 - along) * ALONG)
+    local offset = terms.of((across / 2 - along) * ALONG / spacing, real)
     return { hash = lattice.join(x.key(across), z.key(along)), offsets = { post(across).offsets[1], offset } }
   end
-  local middle = choose_post(x.t:below(z.t), corner(0, 1), corner(1, 0))
-  return { corner(0, 0), middle, corner(1, 1) }, x.scaled:word() + z.scaled:word()
+  -- Kernels take a floor for the number of a cell, and so hash a triangle once for the rows that stay in it.
+  local middle = choose_post((x.t - z.t):floor():below(0), corner(0, 1), corner(1, 0))
+  return { corner(0, 0), middle, corner(1, 1) }, x.word + z.word, { x.t, x.t:mul_add(-0.5, z.t) }
 end
 
 ---The posts from the one whose steps make `steps` a multiple of their count, going backwards.
@@ -76,23 +80,27 @@ end
 ---@type tuff.NoiseMaker
 return function(id, spec)
   local count, seed, real = spec.dimensions, terms.seed(id), lattice.TYPES[spec.precision]
-  local spacing, posts, steps = LAYER_SPACING[count], posts_around(seed, spec)
-  local coordinate = terms.position()[lattice.AXES[count][count]]
-  local last = lattice.line(seed, count, coordinate * lattice.frequency(spec, spacing), real)
-  posts = in_turn(posts, steps + last.scaled:word())
+  local spacing, posts, steps, within = LAYER_SPACING[count], posts_around(seed, spec)
+  local along = { axis = lattice.AXES[count][count], frequency = lattice.frequency(spec, spacing) }
+  local last = lattice.line_along(seed, count, spec, { along })
+  posts = in_turn(posts, steps + last.word)
 
-  local sum
+  -- Two short chains of sums are quicker than one long one.
+  local sums = {}
   for layer = 0, count + 1 do
     local post = posts[layer % count + 1]
     local hash = lattice.join(post.hash, last.key(layer))
-    local offsets, dot, room = { table.unpack(post.offsets) }, nil, terms.of(SQUARED_REACH, real)
-    offsets[count] = last.t:mul_add(spacing, (count / 2 - layer) * spacing)
-    for axis, offset in ipairs(offsets) do
-      dot = lattice.draw(hash, axis, real):mul_add(offset, dot)
-      -- Along the last axis, the square is the same for a whole row.
-      room = axis == count and room - offset:square() or (-offset):mul_add(offset, room)
+    local dot, room = nil, terms.of(SQUARED_REACH / spacing ^ 2, real)
+    for axis, to_first in ipairs(post.offsets) do
+      local offset = within[axis]:mul_add((axis == 1 and ACROSS or ALONG) / spacing, to_first)
+      dot, room = lattice.draw(hash, axis, real):mul_add(offset, dot), (-offset):mul_add(offset, room)
     end
-    sum = room:max(0):square():square():mul_add(assert(dot), sum)
+    -- Without a warp, the last square is the same for a whole row.
+    local offset = last.t - (layer - count / 2)
+    local hoisted = room - offset:square()
+    room = last.is_warped and last.is_warped:choose(offset:mul_add(-offset, room), hoisted) or hoisted
+    dot = lattice.draw(hash, count, real):mul_add(offset, dot)
+    sums[layer % 2] = room:max(0):square():square():mul_add(dot, sums[layer % 2])
   end
-  return assert(sum) * (SCALES[count] / lattice.DRAW_SCALE)
+  return (sums[0] + sums[1]) * (SCALES[count] * spacing ^ 9 / lattice.DRAW_SCALE)
 end

@@ -9,26 +9,31 @@ local function fade(t)
   return t:square() * t * t:mul_add(t:mul_add(6, -15), 10)
 end
 
----Mixes the lists that `at_corner(hash, sides)` gives over a cell's corners, along the first `count` axes.
+---@param weight tuff.Term
+---@param near tuff.Term
+---@param far tuff.Term
+---@return tuff.Term
+local function mix(weight, near, far)
+  return weight:mul_add(far - near, near)
+end
+
+---Folds a cell's corners into one along the first `count` axes, each with `join(axis, near, far)`.
+---@generic T
 ---@param lines tuff.Line[]
 ---@param count integer
 ---@param hash? tuff.Term
----@param sides integer[]
----@param at_corner fun(hash: tuff.Term, sides: integer[]): tuff.Term[]
----@return tuff.Term[]
-local function mix_corners(lines, count, hash, sides, at_corner)
+---@param at_corner fun(hash: tuff.Term): T
+---@param join fun(axis: integer, near: T, far: T): T
+---@return T
+local function fold_corners(lines, count, hash, at_corner, join)
   if count == 0 then
-    return at_corner(assert(hash), sides)
+    return at_corner(assert(hash))
   end
-  local ends, mixed, weight = {}, {}, fade(lines[count].t)
+  local ends = {}
   for side = 0, 1 do
-    sides[count] = side
-    ends[side] = mix_corners(lines, count - 1, lattice.join(hash, lines[count].key(side)), sides, at_corner)
+    ends[side] = fold_corners(lines, count - 1, lattice.join(hash, lines[count].key(side)), at_corner, join)
   end
-  for index, near in ipairs(ends[0]) do
-    mixed[index] = weight:mul_add(ends[1][index] - near, near)
-  end
-  return mixed
+  return join(count, ends[0], ends[1])
 end
 
 ---@alias tuff.NoiseMaker fun(id: string, spec: table): tuff.Term
@@ -36,30 +41,38 @@ end
 ---@type tuff.NoiseMaker
 function smooth.value(id, spec)
   local lines = lattice.lines(id, spec)
-  return mix_corners(lines, #lines, nil, {}, function(hash)
-    return { lattice.draw(hash, 1, lines[1].t.type) }
-  end)[1] * (1 / lattice.DRAW_SCALE)
+  return fold_corners(lines, #lines, nil, function(hash)
+    return lattice.draw(hash, 1, lines[1].t.type)
+  end, function(axis, near, far)
+    return mix(fade(lines[axis].t), near, far)
+  end) * (1 / lattice.DRAW_SCALE)
 end
 
 -- These give a standard deviation of 0.25.
 local PERLIN_SCALES = { [2] = 1.43, [3] = 1.31 }
 
+---Each corner has a ramp. Two are mixed into one that has a level at the position, and slopes along the later axes.
 ---@type tuff.NoiseMaker
 function smooth.perlin(id, spec)
   local lines = lattice.lines(id, spec)
-  local last, faces = lines[#lines], {}
-  -- Each face of the cell gives a straight line along the last axis.
-  for side = 0, 1 do
-    local level, slope = table.unpack(mix_corners(lines, #lines - 1, last.key(side), {}, function(hash, sides)
-      local dot
-      for axis = 1, #lines - 1 do
-        dot = lattice.draw(hash, axis, last.t.type):mul_add(lines[axis].t - sides[axis], dot)
-      end
-      return { dot, lattice.draw(hash, #lines, last.t.type) }
-    end))
-    faces[side] = slope:mul_add(last.t - side, level)
-  end
-  return fade(last.t):mul_add(faces[1] - faces[0], faces[0]) * (PERLIN_SCALES[#lines] / lattice.DRAW_SCALE)
+  return fold_corners(lines, #lines, nil, function(hash)
+    local ramp = {}
+    for axis, line in ipairs(lines) do
+      ramp[axis] = lattice.draw(hash, axis, line.t.type)
+    end
+    return ramp
+  end, function(axis, near, far)
+    local t, ramp = lines[axis].t, {}
+    local weight, level = fade(t), near[axis]:mul_add(t, near.level)
+    -- Corners have no level, and the difference of their slopes is the same throughout the cell.
+    local rise = near.level and far[axis]:mul_add(t - 1, far.level) - level
+      or (far[axis] - near[axis]):mul_add(t, -far[axis])
+    ramp.level = weight:mul_add(rise, level)
+    for later = axis + 1, #lines do
+      ramp[later] = mix(weight, near[later], far[later])
+    end
+    return ramp
+  end).level * (PERLIN_SCALES[#lines] / lattice.DRAW_SCALE)
 end
 
 ---The quadratic B-spline, which is above 0 from 0 to 3.
