@@ -10,6 +10,18 @@ namespace {
 
 Extent chunksAround(const Extent& axis) { return {axis[-1] >> 4, (axis[axis.size] >> 4) - (axis[-1] >> 4) + 1}; }
 
+using SectionRows = std::array<uint16_t, kChunkColumns>;
+
+/// Takes one of a section's blocks out of each column's rows.
+void leaveOut(const Section& section, size_t index, SectionRows& rows) {
+  SectionRows others{};
+  for (size_t bit = 0; bit < section.planes.size(); ++bit) {
+    const uint16_t own = (index >> bit & 1) != 0 ? UINT16_MAX : 0;
+    for (int column = 0; column < kChunkColumns; ++column) others[column] |= section.planes[bit][column] ^ own;
+  }
+  for (int column = 0; column < kChunkColumns; ++column) rows[column] &= others[column];
+}
+
 }  // namespace
 
 BlockStore::BlockStore(const WorldFacts& world, const Box& blocks, std::vector<Tint> tints,
@@ -28,9 +40,64 @@ int32_t BlockStore::ceilingOf(const Box& part) const {
   int32_t ceiling = world_.shape.minY;
   forEachColumn(chunksAround(part.x), chunksAround(part.z), [&](int32_t x, int32_t z) {
     const Chunk& chunk = chunks_[chunkArea_.columnOf(x, z)];
-    ceiling = std::max({ceiling, chunk.solidCeiling, std::ranges::max(chunk.worldSurface)});
+    const int32_t rows =
+        chunk.solid.empty() ? world_.shape.height : highestRowOf(chunk.solid, chunk.solid.size() / kChunkColumns) + 1;
+    ceiling = std::max({ceiling, world_.shape.minY + rows, std::ranges::max(chunk.worldSurface)});
   });
   return ceiling;
+}
+
+/// Calls `visit(chunk, xs, zs)` with the columns of each that are in the box.
+template <class Visit>
+void BlockStore::forEachChunk(const Box& box, Visit visit) const {
+  const auto from = [](const Extent& axis, int32_t first) {
+    return axis.slice(first, kChunkWidth - cellOffset(axis[first], kChunkWidth));
+  };
+  for (int32_t z = 0; z < box.z.size; z += from(box.z, z).size) {
+    for (int32_t x = 0; x < box.x.size; x += from(box.x, x).size)
+      visit(chunks_[placeOf(box.x[x], box.z[z])], from(box.x, x), from(box.z, z));
+  }
+}
+
+void BlockStore::findBlocks(Occupancy& hard, Occupancy& filled) const {
+  const Box& box = hard.box();
+  const size_t sections =
+      roundUp(std::clamp(box.y[box.y.size] - world_.shape.minY, 1, world_.shape.height), kChunkWidth) / kChunkWidth;
+  std::array<ChunkBits, 2> bits;
+  forEachChunk(box, [&](const Chunk& chunk, const Extent& xs, const Extent& zs) {
+    for (ChunkBits& some : bits) some.reset(roundUp(sections * kChunkWidth, kMaxRows) / kMaxRows);
+    for (size_t number = 0; number < sections; ++number) {
+      const size_t row = number * kChunkWidth;
+      const Section& section = chunk.sections[number];
+      SectionRows hardRows{};
+      hardRows.fill(UINT16_MAX);
+      SectionRows filledRows = hardRows;
+      for (size_t index = 0; index < section.palette.size(); ++index) {
+        if (kinds_[section.palette[index]] != BlockState::Kind::Hard) leaveOut(section, index, hardRows);
+        if (kinds_[section.palette[index]] == BlockState::Kind::Air) leaveOut(section, index, filledRows);
+      }
+      forEachColumn(xs, zs, [&](int32_t x, int32_t z) {
+        const int column = columnInChunk(x, z);
+        bits[0][column][row / kMaxRows] |= RowMask{hardRows[column]} << row % kMaxRows;
+        bits[1][column][row / kMaxRows] |= RowMask{filledRows[column]} << row % kMaxRows;
+      });
+    }
+    forEachColumn(xs, zs, [&](int32_t x, int32_t z) {
+      hard.fill(x, z, bits[0][columnInChunk(x, z)], world_.shape.minY);
+      filled.fill(x, z, bits[1][columnInChunk(x, z)], world_.shape.minY);
+    });
+  });
+}
+
+bool BlockStore::findSolid(Occupancy& solid) const {
+  if (chunks_[0].solid.empty()) return false;
+  forEachChunk(solid.box(), [&](const Chunk& chunk, const Extent& xs, const Extent& zs) {
+    const size_t words = chunk.solid.size() / kChunkColumns;
+    forEachColumn(xs, zs, [&](int32_t x, int32_t z) {
+      solid.fill(x, z, std::span(chunk.solid).subspan(columnInChunk(x, z) * words, words), world_.shape.minY);
+    });
+  });
+  return true;
 }
 
 Tint BlockStore::groundTintAt(Position block) const {

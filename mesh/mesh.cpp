@@ -38,7 +38,7 @@ std::vector<Piece> meshRegion(const Region& region, const Field* field, const Bl
     if (store != nullptr) part.y = part.y.slice(0, std::max(0, store->ceilingOf(part) - part.y.origin) + 1);
     const std::span own = std::span(pieces).subspan(2 * number, 2);
     if (store != nullptr) std::ranges::move(blockFaces(region, part, *store, field == nullptr), own.begin());
-    if (field != nullptr) own[0] = smoothGround(region, part, *field, scratch.local());
+    if (field != nullptr) own[0] = smoothGround(region, part, *field, store, scratch.local());
     for (Piece& piece : own) {
       piece.name = fmt::format("{}_{}_{}", piece.isFluid ? "fluid" : "ground", part.x.origin, part.z.origin);
       if (!piece.vertices.empty()) addLevels(piece, levels);

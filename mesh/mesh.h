@@ -7,7 +7,8 @@
 namespace tuff::mesh {
 
 struct Field {
-  std::function<void(const Box& box, std::span<double> values)> sample;
+  /// As `Sampler::wantedValues`.
+  std::function<void(const Box& box, std::span<const uint64_t> wanted, std::span<double> values)> sample;
   /// Nothing is solid from here up.
   int32_t top = 0;
   /// For a solid block.
@@ -15,8 +16,9 @@ struct Field {
 };
 
 /// Each of these makes one part of a region, and may be called from any thread.
-/// Surface nets, with normals from the field.
-Piece smoothGround(const Region& region, const Box& part, const Field& field, std::vector<double>& scratch);
+/// Surface nets, with normals from the field. Blocks that are made of the same field may spare most of its values.
+Piece smoothGround(const Region& region, const Box& part, const Field& field, const BlockStore* store,
+                   std::vector<double>& scratch);
 /// The faces of hard blocks, unless `isGroundWanted` is false, and then those of fluids against air.
 std::array<Piece, 2> blockFaces(const Region& region, const Box& part, const BlockStore& store, bool isGroundWanted);
 

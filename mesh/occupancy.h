@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <bit>
-
+#include <functional>
 #include <utility>
+
 #include "mesh/piece.h"
+#include "runtime/column_bits.h"
 
 namespace tuff::mesh {
 
@@ -42,31 +44,46 @@ class Occupancy {
       Words bit{1, 2};
       for (int32_t row = first; row + 1 < first + count; row += 2, bit <<= 2)
         found |= std::bit_cast<Words>(Reals{values[row], values[row + 1]} > 0) & bit;
-      bits_[(static_cast<size_t>(z) * box_.x.size + x) * words_ + first / 64] =
+      bits_[firstWordOf(x, z) + first / 64] =
           found[0] | found[1] | uint64_t{values[first + count - 1] > 0} << (count - 1);
     }
+  }
+
+  /// Fills the column at a block's x and z from bits that start at `minY`.
+  void fill(int32_t blockX, int32_t blockZ, ConstColumnBits bits, int32_t minY) {
+    const int32_t x = blockX - box_.x.origin;
+    const int32_t z = blockZ - box_.z.origin;
+    const auto [first, end] = rowsOf(x, z, kCoordinateLimit);
+    for (size_t word = 0; word < words_; ++word) {
+      bits_[firstWordOf(x, z) + word] =
+          rowsFrom(bits, box_.y.origin - minY + static_cast<int>(word) * kMaxRows) & rowsBetween(first, end, word);
+    }
+  }
+
+  /// A bit for each block that differs from any of the 26 around it, but for changes that belong to no part.
+  std::vector<RowMask> findShores() const {
+    std::vector<RowMask> inside = bits_;
+    for (size_t i = 0; !region_.isClosed && i < inside.size(); i += words_)
+      inside[i] = (inside[i] & ~RowMask{1}) | (inside[i] >> 1 & 1);
+    std::vector<RowMask> outside(inside.size());
+    std::ranges::transform(inside, outside.begin(), std::bit_not());
+    erode(box_, inside);
+    erode(box_, outside);
+    std::ranges::transform(inside, outside, inside.begin(), [](RowMask a, RowMask b) { return ~(a | b); });
+    return inside;
   }
 
   /// The number of places that differ from the next along an axis, or a little more.
   size_t countChanges() const {
     size_t count = 0;
-    for (size_t i = 0; i + box_.x.size * words_ < bits_.size(); ++i) {
-      for (uint64_t next :
-           {bits_[i] >> 1 | (bits_[i] & uint64_t{1} << 63), bits_[i + words_], bits_[i + box_.x.size * words_]})
-        count += bits_[i] != next ? std::popcount(bits_[i] ^ next) : 0;
-    }
+    forEachColumn({0, box_.x.size - 1}, {0, box_.z.size - 1}, [&](int32_t x, int32_t z) {
+      for (size_t word = 0; word < words_; ++word) {
+        for (int axis = 0; axis < 3; ++axis) {
+          if (const RowMask changes = column(x, z)[word] ^ nextAlong(axis, x, z, word)) count += std::popcount(changes);
+        }
+      }
+    });
     return count + count / 16;
-  }
-
-  /// Fills those of 16 rows from `start` up that have a bit, and are within `rows`.
-  void add(int32_t x, int32_t z, std::pair<int32_t, int32_t> rows, int32_t start, uint16_t bits) {
-    const int32_t first = std::max(rows.first, start);
-    const int32_t count = std::min(rows.second, start + 16) - first;
-    if (count <= 0) return;
-    const uint64_t kept = bits >> (first - start) & ((1U << count) - 1);
-    uint64_t* word = &bits_[(static_cast<size_t>(z) * box_.x.size + x) * words_ + first / 64];
-    word[0] |= kept << first % 64;
-    if (first % 64 + count > 64) word[1] |= kept >> (64 - first % 64);
   }
 
   /// Calls `take(place, axis)` for each place with this z that differs from the next along that axis. Each such pair
@@ -104,9 +121,8 @@ class Occupancy {
 
  private:
   static Extent grown(const Extent& axis) { return {axis.origin - 1, axis.size + 2}; }
-  const uint64_t* column(int32_t x, int32_t z) const {
-    return &bits_[(static_cast<size_t>(z) * box_.x.size + x) * words_];
-  }
+  size_t firstWordOf(int32_t x, int32_t z) const { return (static_cast<size_t>(z) * box_.x.size + x) * words_; }
+  const uint64_t* column(int32_t x, int32_t z) const { return &bits_[firstWordOf(x, z)]; }
 
   /// A word of a column, for the places one further along an axis.
   uint64_t nextAlong(int axis, int32_t x, int32_t z, size_t word) const {

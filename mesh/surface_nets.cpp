@@ -53,19 +53,22 @@ Crossing crossingOf(std::array<Reals, 8> corners, Integers solid) {
 /// Each cell of eight blocks that the surface crosses has one vertex.
 class SurfaceNet {
  public:
-  SurfaceNet(const Region& region, const Box& part, const Field& field, std::vector<double>& scratch)
+  SurfaceNet(const Region& region, const Box& part, const Field& field, const BlockStore* store,
+             std::vector<double>& scratch)
       : field_(field), solid_(region, part), box_(solid_.box()), known_(size_t{2} * box_.x.size * box_.y.size, -1) {
     // Parts differ in height, and room that is never written costs nothing.
     scratch.reserve(box_.columns() * (region.blocks.y.size + 2));
     scratch.resize(std::max(scratch.size(), box_.volume()));
     values_ = std::span(scratch).first(box_.volume());
-    field.sample(box_, values_);
+    const bool isKnown = store != nullptr && store->findSolid(solid_);
+    field.sample(box_, isKnown ? solid_.findShores() : std::vector(box_.columns() * box_.wordsPerColumn(), ~RowMask{0}),
+                 values_);
     forEachColumn({0, box_.x.size}, {0, box_.z.size}, [&](int32_t x, int32_t z) {
       double* column = &values_[indexOf({x, 0, z})];
       const auto [first, end] = solid_.rowsOf(x, z, field.top);
       std::fill(column, column + first, std::nan(""));
       std::fill(column + end, column + box_.y.size, std::nan(""));
-      solid_.fill(x, z, column);
+      if (!isKnown) solid_.fill(x, z, column);
     });
   }
 
@@ -166,8 +169,9 @@ class SurfaceNet {
 
 }  // namespace
 
-Piece smoothGround(const Region& region, const Box& part, const Field& field, std::vector<double>& scratch) {
-  return SurfaceNet(region, part, field, scratch).build();
+Piece smoothGround(const Region& region, const Box& part, const Field& field, const BlockStore* store,
+                   std::vector<double>& scratch) {
+  return SurfaceNet(region, part, field, store, scratch).build();
 }
 
 }  // namespace tuff::mesh

@@ -2,13 +2,27 @@
 
 namespace tuff {
 
-void BiomeArea::survey(const Box& blocks) {
+Extent BiomeArea::rowsUpTo(int32_t highest) const {
+  const Extent all = cellRowsOf(shape_);
+  return all.slice(0, std::max(0, BiomeJitter::firstCellNear({0, highest, 0}).y - all.origin) + 2);
+}
+
+void BiomeArea::findRows(const Extent& rows) {
+  cells_.y = rows;
+  biomes_.resize(cells_.volume());
+  source_.box(cells_, biomes_);
+}
+
+void BiomeArea::reach(int32_t highest) {
+  if (rowsUpTo(highest).size > cells_.y.size) findRows(cellRowsOf(shape_));
+}
+
+void BiomeArea::survey(const Box& blocks, int32_t highest) {
   const auto around = [](const Extent& extent) {
     return Extent{(extent.origin >> 2) - 1, extent.size / kQuartWidth + 2};
   };
-  cells_ = {around(blocks.x), cellRowsOf(shape_), around(blocks.z)};
-  biomes_.resize(cells_.volume());
-  source_.box(cells_, biomes_);
+  cells_ = {around(blocks.x), {}, around(blocks.z)};
+  findRows(rowsUpTo(highest));
 }
 
 BiomeId BiomeArea::at(Position block) {

@@ -12,7 +12,10 @@ class BiomeArea {
   BiomeArea(const BiomeRecipe& recipe, const WorldShape& shape, int64_t seed, const SamplerFactory& samplers)
       : source_(recipe, samplers), jitter_(seed), shape_(shape) {}
 
-  void survey(const Box& blocks);
+  /// Finds those of the blocks up to `highest`.
+  void survey(const Box& blocks, int32_t highest);
+  /// Finds them all, unless those up to `highest` are known.
+  void reach(int32_t highest);
 
   BiomeId at(Position block);
   /// From the bottom up.
@@ -28,6 +31,8 @@ class BiomeArea {
   void findCandidates(int32_t x, int32_t z, size_t words, std::vector<Candidate>& candidates) const;
 
  private:
+  Extent rowsUpTo(int32_t highest) const;
+  void findRows(const Extent& rows);
   BiomeId ofCell(Position cell) const {
     return column(cell.x, cell.z)[nearestCellRow(shape_, cell.y) - cells_.y.origin];
   }

@@ -7,10 +7,6 @@ namespace {
 
 constexpr size_t kSectionsInWord = kMaxRows / kChunkWidth;
 
-void findOccupiedRows(const ChunkBits& bits, ColumnBits out) {
-  for (size_t word = 0; word < bits.words(); ++word) out[word] = bits.occupiedRows(word);
-}
-
 }  // namespace
 
 Canvas::Canvas(std::span<const BlockState> blocks, const WorldShape& shape)
@@ -88,11 +84,11 @@ void Canvas::finish(Chunk& chunk) {
   std::vector<RowMask> occupied((used_.size() + 1) * words_);
   scratch_.reset(words_);
   for (size_t i = 0; i < used_.size(); ++i) {
-    findOccupiedRows(layers_[used_[i]], std::span(occupied).subspan(i * words_));
+    for (size_t word = 0; word < words_; ++word) occupied[i * words_ + word] = layers_[used_[i]].occupiedRows(word);
     std::ranges::transform(scratch_.all(), layers_[used_[i]].all(), scratch_.all().begin(), std::bit_or());
   }
   std::ranges::transform(scratch_.all(), scratch_.all().begin(), std::bit_not());
-  findOccupiedRows(scratch_, std::span(occupied).last(words_));
+  for (size_t word = 0; word < words_; ++word) occupied[used_.size() * words_ + word] = scratch_.occupiedRows(word);
   chunk.sections.resize(roundUp(shape_.height, kChunkWidth) / kChunkWidth);
   for (size_t number = 0; number < chunk.sections.size(); ++number)
     packSection(number, occupied, chunk.sections[number]);

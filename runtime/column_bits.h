@@ -44,6 +44,15 @@ int highestRowBelow(int end, WordAt wordAt) {
   return -1;
 }
 
+/// The highest row that any of some columns has, or -1.
+inline int highestRowOf(std::span<const RowMask> columns, size_t words) {
+  return highestRowBelow(static_cast<int>(words) * kMaxRows, [&](size_t word) {
+    RowMask any = 0;
+    for (; word < columns.size(); word += words) any |= columns[word];
+    return any;
+  });
+}
+
 /// The lowest row from `first` up for which it has one, or the end of the words.
 template <class WordAt>
 int lowestRowFrom(int first, size_t words, WordAt wordAt) {
@@ -58,6 +67,20 @@ template <class Visit>
 void forEachRow(RowMask rows, int first, Visit visit) {
   for (; rows != 0; rows &= rows - 1) visit(first + std::countr_zero(rows));
 }
+
+/// Calls `visit(first, count)` for each run of set bits.
+template <class Visit>
+void forEachRun(RowMask rows, Visit visit) {
+  while (rows != 0) {
+    const int first = std::countr_zero(rows);
+    const int count = std::countr_one(rows >> first);
+    visit(first, count);
+    rows &= ~firstRows(first + count);
+  }
+}
+
+/// Leaves a block's bit set only if those of all 26 around it are, as far as they are among the box's words.
+void erode(const Box& box, std::span<RowMask> bits);
 
 /// The same bits for each column of a chunk.
 class ChunkBits {

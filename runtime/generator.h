@@ -35,8 +35,10 @@ class Generator final : public ChunkSource {
   void limitTo(Sight sight) override { sight_ = sight; }
 
  private:
-  void fill(const Box& area, const Box& piece);
-  void findExposed(const Box& area, const Box& piece);
+  /// Makes it on the canvas, unless it turns out that more than `sight` must be made for that to be right.
+  bool build(const Box& area, const Box& piece, Sight sight);
+  void findExposed(const Box& area);
+  void noteSolid(const ChunkBits& solid);
 
   const WorldRecipe& world_;
   const Beard* beard_;
@@ -47,7 +49,9 @@ class Generator final : public ChunkSource {
   std::optional<Surface> surface_;
   std::vector<RowMask> solidBlocks_;
   Sight sight_ = Sight::All;
+  std::vector<RowMask> exposedBlocks_;
   ChunkBits exposed_;
+
   Canvas canvas_;
   Chunk chunk_;
 };

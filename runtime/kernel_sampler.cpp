@@ -104,13 +104,24 @@ void KernelSampler::evaluate(std::span<const Position> positions, Table& inputs,
   }
 }
 
-void KernelSampler::values(const Box& box, std::span<double> out) {
+void KernelSampler::checkValues(const Box& box, std::span<const double> out) const {
   check(machine_.layout().goal == Goal::Values, "the program was compiled for values");
   check(box.isValid() && out.size() == machine_.kernel(Stage::Blocks).results * box.volume(),
         "there is a result for each block of a valid box");
+}
+
+void KernelSampler::values(const Box& box, std::span<double> out) {
+  checkValues(box, out);
   if (!machine_.layout().isSheet) return forEachVolume(box, [&](Band& band) { volume_.values(band, box, out); });
   coverRows(box.z);
   sheet_.values(bands_, box, out);
+}
+
+void KernelSampler::wantedValues(const Box& box, std::span<const uint64_t> wanted, std::span<double> out) {
+  if (machine_.layout().isSheet) return values(box, out);
+  checkValues(box, out);
+  check(wanted.size() == box.columns() * box.wordsPerColumn(), "there is a mask for each column");
+  forEachVolume(box, [&](Band& band) { volume_.wantedValues(band, box, wanted, out); });
 }
 
 void KernelSampler::solid(const Box& box, std::span<uint64_t> out) {

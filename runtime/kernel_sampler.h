@@ -20,11 +20,13 @@ class KernelSampler final : public Sampler {
 
   void points(std::span<const Position> positions, std::span<double> out) override;
   void values(const Box& box, std::span<double> out) override;
+  void wantedValues(const Box& box, std::span<const uint64_t> wanted, std::span<double> out) override;
   void evaluate(std::span<const Position> positions, Table& inputs, Table& results) override;
   void solid(const Box& box, std::span<uint64_t> out) override;
   void heights(const Box& box, std::span<int32_t> out) override;
 
  private:
+  void checkValues(const Box& box, std::span<const double> out) const;
   void coverRows(const Extent& rows);
   template <class Visit>
   void forEachVolume(const Box& box, Visit visit);

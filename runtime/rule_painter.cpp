@@ -32,7 +32,7 @@ void RulePainter::survey(const Box& area) {
 
 bool RulePainter::paint(const Box& chunk, PaintedBlocks wanted, const RuleColumns& columns, Canvas& canvas) {
   canvas_ = &canvas;
-  hasDug_ = false;
+  hasOpened_ = false;
   asker_ = {chunk.x.origin, 0, chunk.z.origin};
   canvas.gather(/*alsoFluids=*/false, hard_);
   canvas.gather(/*alsoFluids=*/true, filled_);
@@ -43,7 +43,7 @@ bool RulePainter::paint(const Box& chunk, PaintedBlocks wanted, const RuleColumn
     paintColumns(chunk, wanted.sight == Sight::Exposed ? wanted.exposed : nullptr, columns);
   }
   for (size_t rule = 0; rule < queues_.size(); ++rule) flush(rule);
-  return hasDug_;
+  return hasOpened_;
 }
 
 void RulePainter::paintColumns(const Box& chunk, const ChunkBits* wanted, const RuleColumns& columns) {
@@ -126,7 +126,7 @@ RowMask RulePainter::buriedRows(ConstColumnBits hard, size_t word, int32_t depth
 void RulePainter::replace(int column, size_t word, RowMask rows, BlockId block) {
   canvas_->layer(world_.stone)[column][word] &= ~rows;
   canvas_->layer(block)[column][word] |= rows;
-  hasDug_ |= canvas_->kindOf(block) != BlockState::Kind::Hard;
+  hasOpened_ |= canvas_->kindOf(block) != BlockState::Kind::Hard;
 }
 
 void RulePainter::paintTop(int32_t x, int32_t z, const RuleColumn& column) {
@@ -183,12 +183,9 @@ void RulePainter::paintByRule(const Stretch& stretch, RowMask rows, size_t rule)
         replace(index, stretch.word, settled, static_cast<BlockId>(outcome));
     }
   }
-  while (rows != 0) {
-    const int first = std::countr_zero(rows);
-    const int count = std::countr_one(rows >> first);
+  forEachRun(rows, [&](int first, int count) {
     gatherRun(stretch, rule, static_cast<int>(stretch.word) * kMaxRows + first, count);
-    rows &= ~firstRows(first + count);
-  }
+  });
 }
 
 /// For a run that is about to be added. Fluid does not end the stone above a block, and only air does.

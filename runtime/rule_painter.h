@@ -104,7 +104,7 @@ class RulePainter {
   std::vector<BiomeArea::Candidate> candidates_;
   std::array<Contest, 2> contests_;
   std::vector<Queue> queues_;
-  bool hasDug_ = false;
+  bool hasOpened_ = false;
 };
 
 }  // namespace tuff

@@ -35,6 +35,10 @@ class Sampler {
 
   virtual void points(std::span<const Position> positions, std::span<double> out) = 0;
   virtual void values(const Box& box, std::span<double> out) = 0;
+  /// The same for at least the blocks that have a bit in `wanted`, which is laid out as `solid` does it.
+  virtual void wantedValues(const Box& box, std::span<const uint64_t> /*wanted*/, std::span<double> out) {
+    values(box, out);
+  }
   /// For a function without markers, which may have inputs. Takes the chunk and the inputs in their `FlatSlot`s,
   /// and gives a slot for each result.
   virtual void evaluate(std::span<const Position> positions, Table& inputs, Table& results) = 0;

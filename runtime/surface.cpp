@@ -18,9 +18,9 @@ Surface::Surface(const WorldRecipe& world, int64_t seed, const SamplerFactory& s
       landmarks_(recipe_.landmarks ? samplers(*recipe_.landmarks) : nullptr),
       ground_(recipe_.ground ? samplers(*recipe_.ground) : nullptr) {}
 
-void Surface::survey(const Box& area) {
+void Surface::survey(const Box& area, int32_t ceiling) {
   area_ = area;
-  biomes_.survey(area);
+  biomes_.survey(area, std::max(ceiling, world_.seaLevel));
   painter_.survey(area);
   if (!ground_) return;
   groundLevels_.resize(area.columns());
@@ -109,13 +109,21 @@ bool Surface::updateSlopes(const Tops& before, const Tops& raised, const Tops& a
   return hasChanged;
 }
 
-void Surface::build(const Box& chunk, PaintedBlocks wanted, Canvas& canvas, std::vector<BiomeId>& biomes) {
-  biomes.clear();
+void Surface::listBiomes(const Box& chunk, std::vector<BiomeId>& biomes) const {
   forEachColumn({chunk.x.origin >> 2, 4}, {chunk.z.origin >> 2, 4},
                 [&](int32_t x, int32_t z) { std::ranges::copy(biomes_.column(x, z), std::back_inserter(biomes)); });
+}
+
+bool Surface::build(const Box& chunk, PaintedBlocks wanted, Canvas& canvas) {
   describeColumns(chunk);
   const Tops before = topsOf(canvas);
+  // A site goes by the biome above its top, or at 0.
+  biomes_.reach(wanted.sight == Sight::All ? kCoordinateLimit : std::max(0, std::ranges::max(before) + 1));
   const std::vector<Site> sites = findSites(chunk, before);
+  if (wanted.sight != Sight::All) {
+    updateSlopes(before, before, before);
+    return sites.empty() && !painter_.paint(chunk, wanted, columns_, canvas);
+  }
   const auto viewOf = [&](const Site& site) { return ColumnView{canvas, world_, columnInChunk(site.at.x, site.at.z)}; };
   for (const Site& site : sites) {
     if (site.landmark == Landmark::Pillars) raisePillar(viewOf(site), site.at.y, castToInt(site.size));
@@ -125,19 +133,15 @@ void Surface::build(const Box& chunk, PaintedBlocks wanted, Canvas& canvas, std:
 
   // Painting seldom moves a top. If it does, each repeat gets at least one more column right.
   canvas.remember();
-  if (wanted.sight != Sight::All && sites.empty()) {
-    // A hole would bring other blocks into sight.
-    if (!painter_.paint(chunk, wanted, columns_, canvas)) return;
-    canvas.restore();
-  }
   while (true) {
-    const bool hasDug = painter_.paint(chunk, {}, columns_, canvas);
+    const bool hasOpened = painter_.paint(chunk, {}, columns_, canvas);
     for (const Site& site : sites) {
       if (site.landmark != Landmark::Icebergs) continue;
       floatIceberg(viewOf(site), site.at.y, columns_[viewOf(site).column].ground, site.size,
                    draws_.at({site.at.x, 0, site.at.z}));
     }
-    if (!recipe_.readsSlope || (!hasDug && sites.empty()) || !updateSlopes(before, raised, topsOf(canvas))) return;
+    if (!recipe_.readsSlope || (!hasOpened && sites.empty()) || !updateSlopes(before, raised, topsOf(canvas)))
+      return true;
     canvas.restore();
   }
 }

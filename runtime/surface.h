@@ -11,10 +11,13 @@ class Surface {
   /// `world` and `ground` must outlive it. The ground is needed only if the recipe reads it and has none of its own.
   Surface(const WorldRecipe& world, int64_t seed, const SamplerFactory& samplers, const Ground* ground);
 
-  /// Prepares for some whole chunks.
-  void survey(const Box& area);
-  /// For one of them, which the ground must have entered.
-  void build(const Box& chunk, PaintedBlocks wanted, Canvas& canvas, std::vector<BiomeId>& biomes);
+  /// Prepares for some whole chunks, whose blocks are likely to end below `ceiling` or the sea's level.
+  void survey(const Box& area, int32_t ceiling);
+  /// For one of them, which the ground must have entered. It gives up, and spoils the canvas, if less than all is
+  /// wanted and a hole, a pillar or an iceberg could bring other blocks into sight.
+  bool build(const Box& chunk, PaintedBlocks wanted, Canvas& canvas);
+  /// After a survey that reached the top of the world.
+  void listBiomes(const Box& chunk, std::vector<BiomeId>& biomes) const;
 
  private:
   using Tops = std::array<int32_t, kChunkColumns>;

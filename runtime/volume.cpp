@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include "runtime/column_bits.h"
 
 namespace tuff {
 namespace {
@@ -231,18 +232,19 @@ void Volume::storeOpenCells(Band& band, const Box& box, std::span<double> out) {
     for (Slab& slab : band.slabs()) {
       if ((open & slab.cells) == 0) continue;
       const RowMask rows = slab.rowsOf(open);
-      const int lowest = std::countr_zero(rows);
       evaluateBlocks(band, slab, strip, spreadToBlocks(strip, slab), [&](size_t first, size_t count, RowMask /*base*/) {
-        for (size_t number = 0; number < results; ++number) {
-          double* const start = &out[number * box.volume() + slab.firstInBox + lowest];
-          const auto destination = [&](size_t lane) {
-            return lane < count ? start + tile_.columnInBox(first + lane) * box.y.size : spare_.data();
-          };
-          for (size_t lane = 0; lane < count; lane += 2) {
-            splitColumns(blocks_[number] + lowest * machine_.lanes() + lane, machine_.lanes(),
-                         std::bit_width(rows) - lowest, destination(lane), destination(lane + 1));
+        forEachRun(rows, [&](int lowest, int height) {
+          for (size_t number = 0; number < results; ++number) {
+            double* const start = &out[number * box.volume() + slab.firstInBox + lowest];
+            const auto destination = [&](size_t lane) {
+              return lane < count ? start + tile_.columnInBox(first + lane) * box.y.size : spare_.data();
+            };
+            for (size_t lane = 0; lane < count; lane += 2) {
+              splitColumns(blocks_[number] + lowest * machine_.lanes() + lane, machine_.lanes(), height,
+                           destination(lane), destination(lane + 1));
+            }
           }
-        }
+        });
       });
     }
   }
@@ -251,6 +253,24 @@ void Volume::storeOpenCells(Band& band, const Box& box, std::span<double> out) {
 void Volume::values(Band& band, const Box& box, std::span<double> out) {
   begin(band);
   openAllCells(band);
+  storeOpenCells(band, box, out);
+}
+
+void Volume::wantedValues(Band& band, const Box& box, std::span<const uint64_t> wanted, std::span<double> out) {
+  begin(band);
+  for (const Tile::CellColumn& cell : tile_.cellColumns()) {
+    for (const Slab& slab : band.slabs()) {
+      const auto first = static_cast<size_t>(slab.firstInBox);
+      RowMask rows = 0;
+      for (int32_t column = cell.first; column < cell.first + cell.count; ++column)
+        rows |= wanted[tile_.columnInBox(column) * box.wordsPerColumn() + first / kMaxRows];
+      for (rows = rows >> first % kMaxRows & firstRows(slab.count); rows != 0;) {
+        const int row = slab.cellOfRow[std::countr_zero(rows)];
+        verdicts_[cell.corner].open |= RowMask{1} << row;
+        rows &= ~slab.rowsOfCell[row];
+      }
+    }
+  }
   storeOpenCells(band, box, out);
 }
 

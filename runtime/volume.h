@@ -16,6 +16,7 @@ class Volume {
 
   /// Each of these fills in the tile's and the band's part of a result for the whole of `box`.
   void values(Band& band, const Box& box, std::span<double> out);
+  void wantedValues(Band& band, const Box& box, std::span<const uint64_t> wanted, std::span<double> out);
   /// The same for at least the given blocks, of a box that is just this tile and band, with steps of 1.
   void someValues(Band& band, const Box& box, std::span<const Position> blocks, std::span<double> out);
   /// `out` must start out clear.

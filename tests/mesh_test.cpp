@@ -42,8 +42,10 @@ double volumeWithin(std::span<const mesh::Piece> pieces) {
 }
 
 mesh::Field fieldOf(const Engine& engine) {
-  return {[&](const Box& box, std::span<double> values) { engine.makeSampler(0)->values(box, values); }, 1000,
-          [](Position) { return mesh::Tint{}; }};
+  return {[&](const Box& box, std::span<const uint64_t> wanted, std::span<double> values) {
+            engine.makeSampler(0)->wantedValues(box, wanted, values);
+          },
+          1000, [](Position) { return mesh::Tint{}; }};
 }
 
 const std::string kCaverns = "df.noise('t:n', { first_octave = -4, amplitudes = { 1 } }) + (60 - df.y) / 60";
@@ -96,8 +98,9 @@ TEST(Meshes, FieldsOfAnySizeGiveFiniteVerticesAndUnitNormals) {
   for (const double scale : {1e-300, 1e-44, 1e-20, 1e17, 1e30, 1e300}) {
     const Engine slope = compiled(loadLua("return 10.25 + df.x / 3 - df.y").graph, Goal::Values);
     mesh::Field field = fieldOf(slope);
-    field.sample = [&, sample = field.sample](const Box& box, std::span<double> values) {
-      sample(box, values);
+    field.sample = [&, sample = field.sample](const Box& box, std::span<const uint64_t> wanted,
+                                              std::span<double> values) {
+      sample(box, wanted, values);
       for (double& value : values) value *= scale;
     };
     const std::vector<mesh::Piece> pieces = meshRegion({{{0, 9}, {0, 30}, {0, 9}}}, &field, nullptr, 1);

@@ -49,10 +49,11 @@ std::vector<mesh::Piece> Mesher::run() {
     store.emplace(storeBlocks(*blocks_->world, blocks_->seed, region.blocks,
                               options_.isBlocky || options_.isClosed ? Sight::All : Sight::Exposed));
   if (density_) {
-    field = {[&samplers = density_->samplers()](const Box& box, std::span<double> values) {
-               samplers.local().values(box, values);
-             },
-             shape.minY + shape.filledRows().size, tintsByHeight(density_->world())};
+    field = {
+        [&samplers = density_->samplers()](const Box& box, std::span<const uint64_t> wanted, std::span<double> values) {
+          samplers.local().wantedValues(box, wanted, values);
+        },
+        shape.minY + shape.filledRows().size, tintsByHeight(density_->world())};
     if (store) field->tintAt = std::bind_front(&mesh::BlockStore::groundTintAt, &*store);
   }
   return mesh::meshRegion(region, field ? &*field : nullptr, store ? &*store : nullptr, options_.levels);
