@@ -71,7 +71,6 @@ void planRules(const Rules& rules, const WorldRecipe& world, const Game& game, N
   surface.columnNoise = add(lower(&SurfaceFunctions::columnNoise));
   if (has(surface, Landmark::Pillars) || has(surface, Landmark::Icebergs))
     surface.landmarks = add(lower(&SurfaceFunctions::landmarks));
-  surface.readsSlope = asks(rules.root, Condition::Type::Steep) || asks(rules.root, Condition::Type::SomewhatSteep);
   surface.burial = burialFor(rules.root);
   surface.gradients = gradientsOf(rules.root);
 

@@ -8,7 +8,7 @@ namespace tuff::mesh {
 
 namespace {
 
-Extent chunksAround(const Extent& axis) { return {axis[-1] >> 4, (axis[axis.size] >> 4) - (axis[-1] >> 4) + 1}; }
+Extent chunksNear(const Extent& axis) { return {axis[-1] >> 4, (axis[axis.size] >> 4) - (axis[-1] >> 4) + 1}; }
 
 using SectionRows = std::array<uint16_t, kChunkColumns>;
 
@@ -27,18 +27,22 @@ void leaveOut(const Section& section, size_t index, SectionRows& rows) {
 BlockStore::BlockStore(const WorldFacts& world, const Box& blocks, std::vector<Tint> tints,
                        const std::function<void(const Box&, const std::function<void(const Chunk&)>&)>& generate)
     : world_(world), tints_(std::move(tints)) {
-  for (const BlockState& block : world.blocks) kinds_.push_back(block.kind());
-  chunkArea_ = {chunksAround(blocks.x), {}, chunksAround(blocks.z)};
+  for (const BlockState& block : world.blocks) {
+    groundTints_.push_back(tints_[block.kind() == BlockState::Kind::Hard ? kinds_.size() : world.stone]);
+    kinds_.push_back(block.kind());
+  }
+  chunkArea_ = {chunksNear(blocks.x), {}, chunksNear(blocks.z)};
   chunks_.resize(chunkArea_.columns());
   tbb::parallel_for_each(squaresOf(chunkArea_, ChunkSource::kUsualSide), [&](const Box& square) {
-    generate(world.shape.chunks(square.x.origin, square.z.origin, square.x.size, square.z.size),
+    const Box all = world.shape.chunks(square.x.origin, square.z.origin, square.x.size, square.z.size);
+    generate({all.x.overlap(blocks.x.widened(1)), all.y, all.z.overlap(blocks.z.widened(1))},
              [&](const Chunk& chunk) { chunks_[placeOf(chunk.origin.x, chunk.origin.z)] = chunk; });
   });
 }
 
 int32_t BlockStore::ceilingOf(const Box& part) const {
   int32_t ceiling = world_.shape.minY;
-  forEachColumn(chunksAround(part.x), chunksAround(part.z), [&](int32_t x, int32_t z) {
+  forEachColumn(chunksNear(part.x), chunksNear(part.z), [&](int32_t x, int32_t z) {
     const Chunk& chunk = chunks_[chunkArea_.columnOf(x, z)];
     const int32_t rows =
         chunk.solid.empty() ? world_.shape.height : highestRowOf(chunk.solid, chunk.solid.size() / kChunkColumns) + 1;
@@ -101,8 +105,7 @@ bool BlockStore::findSolid(Occupancy& solid) const {
 }
 
 Tint BlockStore::groundTintAt(Position block) const {
-  const BlockId id = blockAt({block.x, std::max(block.y, world_.shape.minY), block.z});
-  return tints_[kinds_[id] == BlockState::Kind::Hard ? id : world_.stone];
+  return groundTints_[blockAt({block.x, std::max(block.y, world_.shape.minY), block.z})];
 }
 
 }  // namespace tuff::mesh

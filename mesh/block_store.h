@@ -10,7 +10,8 @@ namespace tuff::mesh {
 /// The chunks of a region and of the blocks around it.
 class BlockStore {
  public:
-  /// `generate` is called from any thread. `tints` has one for each of the world's blocks.
+  /// `generate` is as `ChunkSource::generateColumns`, and is called from any thread. `tints` has one for each of the
+  /// world's blocks.
   BlockStore(const WorldFacts& world, const Box& blocks, std::vector<Tint> tints,
              const std::function<void(const Box&, const std::function<void(const Chunk&)>&)>& generate);
 
@@ -34,6 +35,7 @@ class BlockStore {
 
   const WorldFacts& world_;
   std::vector<Tint> tints_;
+  std::vector<Tint> groundTints_;
   std::vector<BlockState::Kind> kinds_;
   Box chunkArea_;
   std::vector<Chunk> chunks_;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <functional>
+
 #include <utility>
 
 #include "mesh/piece.h"
@@ -18,7 +18,7 @@ class Occupancy {
  public:
   Occupancy(const Region& region, const Box& part)
       : region_(region),
-        box_{grown(part.x), grown(part.y), grown(part.z)},
+        box_{part.x.widened(1), part.y.widened(1), part.z.widened(1)},
         words_(box_.wordsPerColumn()),
         bits_(box_.columns() * words_) {}
 
@@ -61,17 +61,7 @@ class Occupancy {
   }
 
   /// A bit for each block that differs from any of the 26 around it, but for changes that belong to no part.
-  std::vector<RowMask> findShores() const {
-    std::vector<RowMask> inside = bits_;
-    for (size_t i = 0; !region_.isClosed && i < inside.size(); i += words_)
-      inside[i] = (inside[i] & ~RowMask{1}) | (inside[i] >> 1 & 1);
-    std::vector<RowMask> outside(inside.size());
-    std::ranges::transform(inside, outside.begin(), std::bit_not());
-    erode(box_, inside);
-    erode(box_, outside);
-    std::ranges::transform(inside, outside, inside.begin(), [](RowMask a, RowMask b) { return ~(a | b); });
-    return inside;
-  }
+  std::vector<RowMask> findShores() const;
 
   /// The number of places that differ from the next along an axis, or a little more.
   size_t countChanges() const {
@@ -120,7 +110,6 @@ class Occupancy {
   }
 
  private:
-  static Extent grown(const Extent& axis) { return {axis.origin - 1, axis.size + 2}; }
   size_t firstWordOf(int32_t x, int32_t z) const { return (static_cast<size_t>(z) * box_.x.size + x) * words_; }
   const uint64_t* column(int32_t x, int32_t z) const { return &bits_[firstWordOf(x, z)]; }
 
@@ -147,7 +136,8 @@ void addQuad(Piece& piece, bool facesForward, VertexAt vertexAt) {
   };
   const int32_t turn = facesForward ? 1 : 0;
   const std::array<uint32_t, 4> corners{corner(0, 0), corner(turn, 1 - turn), corner(1, 1), corner(1 - turn, turn)};
-  for (int number : {0, 1, 2, 0, 2, 3}) piece.levels[0].push_back(corners[number]);
+  piece.levels[0].insert(piece.levels[0].end(),
+                         {corners[0], corners[1], corners[2], corners[0], corners[2], corners[3]});
 }
 
 }  // namespace tuff::mesh

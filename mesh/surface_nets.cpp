@@ -146,10 +146,14 @@ class SurfaceNet {
     }
   }
 
-  /// The highest solid corner is the one that shows.
+  /// That of the highest solid corner that has an edge to an open one.
   Tint tintOf(const Place& cell, unsigned solid) const {
     constexpr unsigned kUpper = 0b11001100;
-    const Place step = stepTo(static_cast<int>(std::bit_width(solid | (solid & kUpper) << 8) - 1) & 7);
+    const auto across = [open = ~solid](int shift, unsigned near) {
+      return (open & near) << shift | (open >> shift & near);
+    };
+    const unsigned shown = solid & (across(1, 0b01010101) | across(2, 0b00110011) | across(4, 0b00001111));
+    const Place step = stepTo(static_cast<int>(std::bit_width(shown | (shown & kUpper) << 8) - 1) & 7);
     return field_.tintAt(solid_.blockAt({cell[0] + step[0], cell[1] + step[1], cell[2] + step[2]}));
   }
 

@@ -18,10 +18,7 @@ void BiomeArea::reach(int32_t highest) {
 }
 
 void BiomeArea::survey(const Box& blocks, int32_t highest) {
-  const auto around = [](const Extent& extent) {
-    return Extent{(extent.origin >> 2) - 1, extent.size / kQuartWidth + 2};
-  };
-  cells_ = {around(blocks.x), {}, around(blocks.z)};
+  cells_ = {cellsAround(blocks.x), {}, cellsAround(blocks.z)};
   findRows(rowsUpTo(highest));
 }
 

@@ -12,6 +12,8 @@ class BiomeArea {
   BiomeArea(const BiomeRecipe& recipe, const WorldShape& shape, int64_t seed, const SamplerFactory& samplers)
       : source_(recipe, samplers), jitter_(seed), shape_(shape) {}
 
+  static Extent cellsAround(const Extent& blocks) { return {(blocks.origin >> 2) - 1, blocks.size / kQuartWidth + 2}; }
+
   /// Finds those of the blocks up to `highest`.
   void survey(const Box& blocks, int32_t highest);
   /// Finds them all, unless those up to `highest` are known.

@@ -59,7 +59,7 @@ struct Section {
 /// The blocks that a caller looks at. Others may be left as the world's stone.
 enum class Sight : uint8_t {
   All,
-  /// Those that touch one whose density is not above 0, even at a corner, and all air and fluid.
+  /// Those with a density above 0 that share a face with one whose density is not, and all air and fluid.
   Exposed,
   /// In each column, the highest hard one and all above it.
   Tops,

@@ -79,9 +79,6 @@ void forEachRun(RowMask rows, Visit visit) {
   }
 }
 
-/// Leaves a block's bit set only if those of all 26 around it are, as far as they are among the box's words.
-void erode(const Box& box, std::span<RowMask> bits);
-
 /// The same bits for each column of a chunk.
 class ChunkBits {
  public:

@@ -8,6 +8,10 @@ namespace tuff {
 /// Chunks and biomes look around them, so they end a little before `kCoordinateLimit`.
 constexpr int32_t kFurthestBlock = kCoordinateLimit - 1000;
 
+inline Box chunksAround(const Box& columns) {
+  return {columns.x.widened(0, kChunkWidth), columns.y, columns.z.widened(0, kChunkWidth)};
+}
+
 /// Generates the chunks of one world under one seed. Each thread needs its own.
 class ChunkSource {
  public:
@@ -18,6 +22,10 @@ class ChunkSource {
 
   /// Calls `take` with each chunk of an area, which must be whole chunks.
   virtual void generate(const Box& area, const std::function<void(const Chunk&)>& take) = 0;
+  /// The same for the chunks that some columns lie in. Their other columns may hold anything, and they list no biomes.
+  virtual void generateColumns(const Box& columns, const std::function<void(const Chunk&)>& take) {
+    generate(chunksAround(columns), take);
+  }
   /// For later calls. It may do all the work even so.
   virtual void limitTo(Sight /*sight*/) {}
 };
@@ -32,12 +40,14 @@ class Generator final : public ChunkSource {
 
   /// By z and then x. The noise stage can also do part of a chunk, as the game does for a single column.
   void generate(const Box& area, const std::function<void(const Chunk&)>& take) override;
+  void generateColumns(const Box& columns, const std::function<void(const Chunk&)>& take) override;
   void limitTo(Sight sight) override { sight_ = sight; }
 
  private:
-  /// Makes it on the canvas, unless it turns out that more than `sight` must be made for that to be right.
-  bool build(const Box& area, const Box& piece, Sight sight);
-  void findExposed(const Box& area);
+  /// Makes `area`, which is within `chunks`, of which only `wanted` is in sight.
+  void make(const Box& chunks, const Box& area, const Box& wanted, const std::function<void(const Chunk&)>& take);
+  void build(const Box& area, const Box& piece);
+  void findExposed(const Box& area, const Box& wanted);
   void noteSolid(const ChunkBits& solid);
 
   const WorldRecipe& world_;

@@ -16,6 +16,19 @@ constexpr int32_t kChunkWidth = 16;
 /// The width of the columns that `flat_cache` holds one value for.
 constexpr int32_t kQuartWidth = 4;
 
+/// The greatest multiple of `size` that is not above `coordinate`.
+constexpr int32_t roundDown(int32_t coordinate, int32_t size) {
+  const int32_t remainder = coordinate % size;
+  return coordinate - (remainder < 0 ? remainder + size : remainder);
+}
+
+constexpr int32_t floorDivide(int32_t coordinate, int32_t size) {
+  return coordinate / size - (coordinate % size < 0 ? 1 : 0);
+}
+
+/// How many blocks a coordinate is from the start of its cell.
+constexpr int32_t cellOffset(int32_t coordinate, int32_t size) { return coordinate - roundDown(coordinate, size); }
+
 struct Position {
   int32_t x = 0;
   int32_t y = 0;
@@ -34,6 +47,16 @@ struct Extent {
   /// Up to `count` of the coordinates, starting with number `first`.
   Extent slice(int32_t first, int32_t count) const {
     return {(*this)[first], count < size - first ? count : size - first, step};
+  }
+  /// These two are for steps of 1. An overlap may be empty.
+  Extent overlap(const Extent& other) const {
+    const int32_t first = std::max(origin, other.origin);
+    return {first, std::max(0, std::min(origin + size, other.origin + other.size) - first)};
+  }
+  /// With a margin on each side, and then out to multiples of `grain`.
+  Extent widened(int32_t margin, int32_t grain = 1) const {
+    const int32_t first = roundDown(origin - margin, grain);
+    return {first, roundDown(origin + size + margin - 1, grain) + grain - first};
   }
   bool isValid() const {
     return size > 0 && step > 0 && origin >= -kCoordinateLimit && origin + int64_t{size - 1} * step <= kCoordinateLimit;
@@ -88,18 +111,5 @@ struct CellShape {
 
   auto operator<=>(const CellShape&) const = default;
 };
-
-/// The greatest multiple of `size` that is not above `coordinate`.
-constexpr int32_t roundDown(int32_t coordinate, int32_t size) {
-  const int32_t remainder = coordinate % size;
-  return coordinate - (remainder < 0 ? remainder + size : remainder);
-}
-
-constexpr int32_t floorDivide(int32_t coordinate, int32_t size) {
-  return coordinate / size - (coordinate % size < 0 ? 1 : 0);
-}
-
-/// How many blocks a coordinate is from the start of its cell.
-constexpr int32_t cellOffset(int32_t coordinate, int32_t size) { return coordinate - roundDown(coordinate, size); }
 
 }  // namespace tuff

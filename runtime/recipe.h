@@ -127,6 +127,8 @@ struct SurfaceRecipe {
     std::array<std::map<int, std::vector<RowMask>>, 2> foregone;
     /// Whether it may give air or a fluid.
     bool mayOpen = false;
+
+    bool readsSlope() const { return reads[kIsSteep] || reads[kRise]; }
   };
 
   std::vector<Rule> rules;
@@ -137,7 +139,7 @@ struct SurfaceRecipe {
   /// For `Goal::Values` at y = 0: the ground that rules are near to. Without it, that is mixed from the rough ground.
   std::optional<FunctionId> ground;
   bool readsGround = false;
-  bool readsSlope = false;
+
   /// A block is buried if it has this many hard blocks, plus the surface depth, right above it and right below it.
   int32_t burial = 0;
   std::vector<Gradient> gradients;

@@ -30,9 +30,9 @@ void RulePainter::survey(const Box& area) {
   for (Vein& vein : veins_) vein.survey(area);
 }
 
-bool RulePainter::paint(const Box& chunk, PaintedBlocks wanted, const RuleColumns& columns, Canvas& canvas) {
+Painting RulePainter::paint(const Box& chunk, PaintedBlocks wanted, const RuleColumns& columns, Canvas& canvas) {
   canvas_ = &canvas;
-  hasOpened_ = false;
+  painting_ = {};
   asker_ = {chunk.x.origin, 0, chunk.z.origin};
   canvas.gather(/*alsoFluids=*/false, hard_);
   canvas.gather(/*alsoFluids=*/true, filled_);
@@ -43,7 +43,7 @@ bool RulePainter::paint(const Box& chunk, PaintedBlocks wanted, const RuleColumn
     paintColumns(chunk, wanted.sight == Sight::Exposed ? wanted.exposed : nullptr, columns);
   }
   for (size_t rule = 0; rule < queues_.size(); ++rule) flush(rule);
-  return hasOpened_;
+  return painting_;
 }
 
 void RulePainter::paintColumns(const Box& chunk, const ChunkBits* wanted, const RuleColumns& columns) {
@@ -51,19 +51,13 @@ void RulePainter::paintColumns(const Box& chunk, const ChunkBits* wanted, const 
   const auto partOf = [](const Extent& blocks, int32_t part) {
     return blocks.slice(std::max(0, 4 * part - 2), part == 0 ? 2 : 4);
   };
-  for (int32_t part = 0; part < 5 * 5; ++part) {
-    const Extent xs = partOf(chunk.x, part % 5);
-    const Extent zs = partOf(chunk.z, part / 5);
+  forEachColumn({0, chunk.x.size / 4 + 1}, {0, chunk.z.size / 4 + 1}, [&](int32_t across, int32_t along) {
+    const Extent xs = partOf(chunk.x, across);
+    const Extent zs = partOf(chunk.z, along);
     biomes_.findCandidates(xs.origin, zs.origin, canvas_->words(), candidates_);
     for (bool isNear : {false, true}) holdContest(isNear);
-    // A hole may be anywhere, and is then in sight itself.
-    const auto mayOpen = [&](const Contest& contest) {
-      return std::ranges::any_of(std::views::keys(contest.rules),
-                                 [&](size_t rule) { return recipe_.rules[rule].mayOpen; });
-    };
-    const ChunkBits* own = std::ranges::any_of(contests_, mayOpen) ? nullptr : wanted;
-    forEachColumn(xs, zs, [&](int32_t x, int32_t z) { paintColumn(x, z, own, columns[columnInChunk(x, z)]); });
-  }
+    forEachColumn(xs, zs, [&](int32_t x, int32_t z) { paintColumn(x, z, wanted, columns[columnInChunk(x, z)]); });
+  });
 }
 
 void RulePainter::findVeins(const Box& chunk) {
@@ -79,7 +73,7 @@ void RulePainter::findVeins(const Box& chunk) {
 
 void RulePainter::holdContest(bool isNear) {
   const size_t words = canvas_->words();
-  auto& [rules, mixed, idle] = contests_[isNear ? 1 : 0];
+  auto& [rules, mixed, idle, mayOpen] = contests_[isNear ? 1 : 0];
   size_t count = 0;
   for (const BiomeArea::Candidate& candidate : candidates_) {
     const size_t rule = recipe_.biomes[candidate.biome].rules[isNear ? 1 : 0];
@@ -93,6 +87,7 @@ void RulePainter::holdContest(bool isNear) {
     std::ranges::transform(rules[place].second, candidate.rows, rules[place].second.begin(), std::bit_or());
   }
   rules.resize(count);
+  mayOpen = std::ranges::any_of(std::views::keys(rules), [&](size_t rule) { return recipe_.rules[rule].mayOpen; });
 
   mixed.assign(words, 0);
   for (size_t word = 0; word < words; ++word) {
@@ -126,7 +121,7 @@ RowMask RulePainter::buriedRows(ConstColumnBits hard, size_t word, int32_t depth
 void RulePainter::replace(int column, size_t word, RowMask rows, BlockId block) {
   canvas_->layer(world_.stone)[column][word] &= ~rows;
   canvas_->layer(block)[column][word] |= rows;
-  hasOpened_ |= canvas_->kindOf(block) != BlockState::Kind::Hard;
+  painting_.hasOpened |= canvas_->kindOf(block) != BlockState::Kind::Hard;
 }
 
 void RulePainter::paintTop(int32_t x, int32_t z, const RuleColumn& column) {
@@ -141,19 +136,25 @@ void RulePainter::paintTop(int32_t x, int32_t z, const RuleColumn& column) {
 void RulePainter::paintColumn(int32_t x, int32_t z, const ChunkBits* wanted, const RuleColumn& column) {
   const int index = columnInChunk(x, z);
   for (size_t word = 0; word < canvas_->words(); ++word) {
-    const RowMask stone = canvas_->layer(world_.stone)[index][word] & hard_[index][word] &
-                          (wanted != nullptr ? (*wanted)[index][word] : ~RowMask{0});
+    const RowMask stone = canvas_->layer(world_.stone)[index][word] & hard_[index][word];
+    // A hole may be anywhere, and is then in sight itself.
+    const auto rowsFor = [&](const Contest& contest) {
+      return wanted == nullptr || contest.mayOpen ? stone : stone & (*wanted)[index][word];
+    };
     if (stone == 0) continue;
-    const RowMask near = rowsBetween(int64_t{column.ground} - world_.shape.minY, INT32_MAX, word);
+    const RowMask isNear = rowsBetween(int64_t{column.ground} - world_.shape.minY, INT32_MAX, word);
+    const RowMask near = rowsFor(contests_[1]) & isNear;
+    const RowMask far = rowsFor(contests_[0]) & ~isNear;
+    if ((near | far) == 0) continue;
     const Stretch stretch{x, z, column, word, buriedRows(hard_[index], word, column.depth)};
-    if ((stone & near) != 0) paintContested(stretch, stone & near, /*isNear=*/true);
-    if ((stone & ~near) != 0) paintContested(stretch, stone & ~near, /*isNear=*/false);
+    if (near != 0) paintContested(stretch, near, /*isNear=*/true);
+    if (far != 0) paintContested(stretch, far, /*isNear=*/false);
   }
 }
 
 /// A block's own biome is looked up only where it could make a difference.
 void RulePainter::paintContested(const Stretch& stretch, RowMask rows, bool isNear) {
-  const auto& [rules, mixed, idle] = contests_[isNear ? 1 : 0];
+  const auto& [rules, mixed, idle, mayOpen] = contests_[isNear ? 1 : 0];
   const size_t word = stretch.word;
   rows &= veined_[columnInChunk(stretch.x, stretch.z)][word] |
           ~((idle[0][word] & ~stretch.buried) | (idle[1][word] & stretch.buried));
@@ -210,7 +211,10 @@ void RulePainter::gatherRun(const Stretch& stretch, size_t rule, int first, int 
   auto& [sampler, batch, runs] = queues_[rule];
   const std::vector<bool>& reads = recipe_.rules[rule].reads;
   const int index = columnInChunk(stretch.x, stretch.z);
-  if (runs.empty()) batch.reserve(reads.size(), kBatchBlocks);
+  if (runs.empty()) {
+    batch.reserve(reads.size(), kBatchBlocks);
+    painting_.hasReadSlope |= recipe_.rules[rule].readsSlope();
+  }
   if (reads[Input::kWaterTop] || reads[Input::kStoneAbove] || reads[Input::kStoneBelow])
     describeStone(batch, index, first, count);
 

@@ -26,6 +26,12 @@ struct PaintedBlocks {
   const ChunkBits* exposed = nullptr;
 };
 
+struct Painting {
+  /// Whether it may have put air or fluid anywhere.
+  bool hasOpened = false;
+  bool hasReadSlope = false;
+};
+
 /// Applies the compiled rule to a chunk. Where the outcome is foregone, as it is for most of the rock, whole runs are
 /// painted at once. The other blocks are gathered, and evaluated together.
 class RulePainter {
@@ -34,8 +40,7 @@ class RulePainter {
   RulePainter(const WorldRecipe& world, int64_t seed, const SamplerFactory& samplers, BiomeArea& biomes);
 
   void survey(const Box& area);
-  /// Returns whether it may have put air or fluid anywhere.
-  bool paint(const Box& chunk, PaintedBlocks wanted, const RuleColumns& columns, Canvas& canvas);
+  Painting paint(const Box& chunk, PaintedBlocks wanted, const RuleColumns& columns, Canvas& canvas);
 
  private:
   /// Rows of a column that are in one word.
@@ -61,6 +66,7 @@ class RulePainter {
     std::vector<RowMask> mixed;
     /// Those that all of them surely leave alone, where blocks are not buried and where they are.
     std::array<std::vector<RowMask>, 2> idle;
+    bool mayOpen = false;
   };
 
   /// Some rows of a column, in one word.
@@ -104,7 +110,7 @@ class RulePainter {
   std::vector<BiomeArea::Candidate> candidates_;
   std::array<Contest, 2> contests_;
   std::vector<Queue> queues_;
-  bool hasOpened_ = false;
+  Painting painting_;
 };
 
 }  // namespace tuff

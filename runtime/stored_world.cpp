@@ -39,8 +39,8 @@ TUFF_ARCHIVE(BiomeRecipe, kind, names, choices, squareBits, index, climateAtPoin
 TUFF_ARCHIVE(SurfaceRecipe::Gradient, name, first, end)
 TUFF_ARCHIVE(SurfaceRecipe::Biome, warmth, isFrozen, landmark, rules)
 TUFF_ARCHIVE(SurfaceRecipe::Rule, function, reads, foregone, mayOpen)
-TUFF_ARCHIVE(SurfaceRecipe, rules, columnNoise, landmarks, ground, readsGround, readsSlope, burial, gradients, veins,
-             biomes, clays, snow, ice)
+TUFF_ARCHIVE(SurfaceRecipe, rules, columnNoise, landmarks, ground, readsGround, burial, gradients, veins, biomes, clays,
+             snow, ice)
 TUFF_ARCHIVE(SampledRecipe, name, functions)
 TUFF_ARCHIVE(BeardRecipe, parts, partCount, join)
 TUFF_ARCHIVE(WorldFacts, reach, shape, seaLevel, blocks, stone, fluid, game)

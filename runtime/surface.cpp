@@ -18,6 +18,10 @@ Surface::Surface(const WorldRecipe& world, int64_t seed, const SamplerFactory& s
       landmarks_(recipe_.landmarks ? samplers(*recipe_.landmarks) : nullptr),
       ground_(recipe_.ground ? samplers(*recipe_.ground) : nullptr) {}
 
+bool Surface::maySpreadHoles() const {
+  return std::ranges::any_of(recipe_.rules, [](const auto& rule) { return rule.mayOpen && rule.readsSlope(); });
+}
+
 void Surface::survey(const Box& area, int32_t ceiling) {
   area_ = area;
   biomes_.survey(area, std::max(ceiling, world_.seaLevel));
@@ -42,9 +46,9 @@ void Surface::describeColumns(const Box& chunk) {
   forEachColumn(chunk.x, chunk.z, [&](int32_t x, int32_t z) { batch_.add({x, 0, z}); });
   const Table& noise = batch_.evaluate(*columnNoise_, {chunk.x.origin, 0, chunk.z.origin});
   forEachColumn(chunk.x, chunk.z, [&](int32_t x, int32_t z) {
-    const int index = columnInChunk(x, z);
-    columns_[index] = {noise[1][index],
-                       castToInt(noise[0][index] * 2.75 + 3 + draws_.at({x, 0, z}).nextDouble() * 0.25)};
+    const size_t place = chunk.columnOf(x, z);
+    columns_[columnInChunk(x, z)] = {noise[1][place],
+                                     castToInt(noise[0][place] * 2.75 + 3 + draws_.at({x, 0, z}).nextDouble() * 0.25)};
   });
   if (recipe_.readsGround) findGround(chunk);
 }
@@ -52,7 +56,8 @@ void Surface::describeColumns(const Box& chunk) {
 void Surface::findGround(const Box& chunk) {
   std::array<double, 4> corners{};
   for (int corner = 0; !ground_ && corner < 4; ++corner)
-    corners[corner] = roughGround_->at(chunk.x[corner % 2 * kChunkWidth], chunk.z[corner / 2 * kChunkWidth]);
+    corners[corner] = roughGround_->at(roundDown(chunk.x.origin, kChunkWidth) + corner % 2 * kChunkWidth,
+                                       roundDown(chunk.z.origin, kChunkWidth) + corner / 2 * kChunkWidth);
   const auto mix = [](int32_t block, double a, double b) {
     return a + cellOffset(block, kChunkWidth) / 16.0 * (b - a);
   };
@@ -64,20 +69,33 @@ void Surface::findGround(const Box& chunk) {
   });
 }
 
-std::vector<Surface::Site> Surface::findSites(const Box& chunk, const Tops& tops) {
-  const auto hasLandmark = [&](BiomeId biome) { return recipe_.biomes[biome].landmark != Landmark::None; };
-  bool isPossible = false;
-  forEachColumn({(chunk.x.origin >> 2) - 1, 6}, {(chunk.z.origin >> 2) - 1, 6}, [&](int32_t x, int32_t z) {
-    isPossible = isPossible || (landmarks_ && std::ranges::any_of(biomes_.column(x, z), hasLandmark));
+bool Surface::enter(const Box& chunk, const Canvas& canvas) {
+  tops_ = topsOf(canvas);
+  // A site goes by the biome above its top, or at 0.
+  biomes_.reach(std::max(0, std::ranges::max(tops_) + 1));
+  std::vector<uint8_t> isNear(recipe_.biomes.size());
+  forEachColumn(BiomeArea::cellsAround(chunk.x), BiomeArea::cellsAround(chunk.z), [&](int32_t x, int32_t z) {
+    for (BiomeId biome : biomes_.column(x, z)) isNear[biome] = 1;
   });
+  bool mayOpen = false;
+  mayHaveSites_ = false;
+  for (size_t biome = 0; biome < isNear.size(); ++biome) {
+    if (isNear[biome] == 0) continue;
+    mayHaveSites_ |= landmarks_ && recipe_.biomes[biome].landmark != Landmark::None;
+    for (size_t rule : recipe_.biomes[biome].rules) mayOpen |= recipe_.rules[rule].mayOpen;
+  }
+  return mayOpen || mayHaveSites_;
+}
+
+std::vector<Surface::Site> Surface::findSites(const Box& chunk) {
   std::vector<Site> sites;
-  if (!isPossible) return sites;
+  if (!mayHaveSites_) return sites;
 
   batch_.reserve(SurfaceRecipe::kLandmarkInputs, kChunkColumns);
   forEachColumn(chunk.x, chunk.z, [&](int32_t x, int32_t z) {
-    const int32_t open = tops[columnInChunk(x, z)] + 1;
+    const int32_t open = tops_[columnInChunk(x, z)] + 1;
     const BiomeId id = biomes_.at({x, world_.algorithm == RandomAlgorithm::Legacy ? 0 : open, z});
-    if (!hasLandmark(id)) return;
+    if (recipe_.biomes[id].landmark == Landmark::None) return;
     const size_t place = batch_.add({x, world_.seaLevel, z});
     batch_.input(SurfaceRecipe::kWarmth)[place] = recipe_.biomes[id].warmth;
     batch_.input(SurfaceRecipe::kIsFrozen)[place] = recipe_.biomes[id].isFrozen ? 1 : 0;
@@ -114,34 +132,33 @@ void Surface::listBiomes(const Box& chunk, std::vector<BiomeId>& biomes) const {
                 [&](int32_t x, int32_t z) { std::ranges::copy(biomes_.column(x, z), std::back_inserter(biomes)); });
 }
 
-bool Surface::build(const Box& chunk, PaintedBlocks wanted, Canvas& canvas) {
+void Surface::build(const Box& chunk, PaintedBlocks wanted, Canvas& canvas) {
   describeColumns(chunk);
-  const Tops before = topsOf(canvas);
-  // A site goes by the biome above its top, or at 0.
-  biomes_.reach(wanted.sight == Sight::All ? kCoordinateLimit : std::max(0, std::ranges::max(before) + 1));
-  const std::vector<Site> sites = findSites(chunk, before);
-  if (wanted.sight != Sight::All) {
-    updateSlopes(before, before, before);
-    return sites.empty() && !painter_.paint(chunk, wanted, columns_, canvas);
-  }
+  const std::vector<Site> sites = findSites(chunk);
   const auto viewOf = [&](const Site& site) { return ColumnView{canvas, world_, columnInChunk(site.at.x, site.at.z)}; };
   for (const Site& site : sites) {
     if (site.landmark == Landmark::Pillars) raisePillar(viewOf(site), site.at.y, castToInt(site.size));
   }
-  const Tops raised = sites.empty() ? before : topsOf(canvas);
-  updateSlopes(before, raised, raised);
+  const Tops raised = sites.empty() ? tops_ : topsOf(canvas);
+  biomes_.reach(std::ranges::max(raised));
+  updateSlopes(tops_, raised, raised);
 
   // Painting seldom moves a top. If it does, each repeat gets at least one more column right.
   canvas.remember();
+  if (wanted.sight == Sight::Tops) {
+    // A hole would bring other blocks to the top.
+    if (sites.empty() && !painter_.paint(chunk, wanted, columns_, canvas).hasOpened) return;
+    canvas.restore();
+    wanted = {};
+  }
   while (true) {
-    const bool hasOpened = painter_.paint(chunk, {}, columns_, canvas);
+    const auto [hasOpened, hasReadSlope] = painter_.paint(chunk, wanted, columns_, canvas);
     for (const Site& site : sites) {
       if (site.landmark != Landmark::Icebergs) continue;
       floatIceberg(viewOf(site), site.at.y, columns_[viewOf(site).column].ground, site.size,
                    draws_.at({site.at.x, 0, site.at.z}));
     }
-    if (!recipe_.readsSlope || (!hasOpened && sites.empty()) || !updateSlopes(before, raised, topsOf(canvas)))
-      return true;
+    if (!hasReadSlope || (!hasOpened && sites.empty()) || !updateSlopes(tops_, raised, topsOf(canvas))) return;
     canvas.restore();
   }
 }

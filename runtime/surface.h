@@ -11,11 +11,15 @@ class Surface {
   /// `world` and `ground` must outlive it. The ground is needed only if the recipe reads it and has none of its own.
   Surface(const WorldRecipe& world, int64_t seed, const SamplerFactory& samplers, const Ground* ground);
 
-  /// Prepares for some whole chunks, whose blocks are likely to end below `ceiling` or the sea's level.
+  /// Whether a hole could change a slope, and that the next hole, so that a column depends on its whole chunk.
+  bool maySpreadHoles() const;
+  /// Prepares for some chunks, or parts of them in whole cells of biomes, whose blocks are likely to end below
+  /// `ceiling` or the sea's level.
   void survey(const Box& area, int32_t ceiling);
-  /// For one of them, which the ground must have entered. It gives up, and spoils the canvas, if less than all is
-  /// wanted and a hole, a pillar or an iceberg could bring other blocks into sight.
-  bool build(const Box& chunk, PaintedBlocks wanted, Canvas& canvas);
+  /// Begins one of them, which has its stone and its fluids, and which the ground must have entered. Returns whether a
+  /// hole or a pillar could depend on which of its hidden blocks are veins.
+  bool enter(const Box& chunk, const Canvas& canvas);
+  void build(const Box& chunk, PaintedBlocks wanted, Canvas& canvas);
   /// After a survey that reached the top of the world.
   void listBiomes(const Box& chunk, std::vector<BiomeId>& biomes) const;
 
@@ -31,7 +35,7 @@ class Surface {
   Tops topsOf(const Canvas& canvas);
   void describeColumns(const Box& chunk);
   void findGround(const Box& chunk);
-  std::vector<Site> findSites(const Box& chunk, const Tops& tops);
+  std::vector<Site> findSites(const Box& chunk);
   bool updateSlopes(const Tops& before, const Tops& raised, const Tops& after);
 
   const WorldRecipe& world_;
@@ -45,6 +49,9 @@ class Surface {
   std::unique_ptr<Sampler> ground_;
   Box area_;
   std::vector<double> groundLevels_;
+  /// As the chunk was entered.
+  Tops tops_{};
+  bool mayHaveSites_ = false;
   RuleColumns columns_;
   Batch batch_;
   ChunkBits filled_;

@@ -94,6 +94,35 @@ TEST(Meshes, LeavingOutTheSkyLosesNoGroundEvenIfARuleClearsIt) {
   EXPECT_EQ(volumeWithin(meshRegion(region, &field, &store, 1)), volumeWithin(meshRegion(region, &field, nullptr, 1)));
 }
 
+TEST(Meshes, LoseNothingToSparingHiddenBlocksAndValues) {
+  const std::string hills = "df.interpolated(" + kCaverns + ")";
+  const WorldEngine world(planOfScript("min_y = 0, height = 128, sea_level = 50, surface_rule = rule.first { "
+                                       "rule.when(rule.floor(0), 'grass_block'), rule.when(rule.noise('ice', 0), "
+                                       "'sand'), 'dirt' }, final_density = " +
+                                       hills),
+                          {});
+  const Engine density = compiled(loadLua("return " + hills).graph, Goal::Values);
+  const auto meshOf = [&](const mesh::Region& region, Sight sight, bool sparesValues) {
+    const mesh::BlockStore store = tools::storeBlocks(world, 0, region.blocks, sight);
+    const mesh::Field field{[&](const Box& box, std::span<const uint64_t> wanted, std::span<double> values) {
+                              std::ranges::fill(values, 1e9);
+                              density.makeSampler(0)->wantedValues(box, wanted, values);
+                            },
+                            128, std::bind_front(&mesh::BlockStore::groundTintAt, &store)};
+    std::vector<std::tuple<Vector, Vector, mesh::Tint>> corners;
+    for (const mesh::Piece& piece : meshRegion(region, &field, sparesValues ? &store : nullptr, 1)) {
+      for (uint32_t index : piece.isFluid ? std::span<const uint32_t>() : piece.levels[0])
+        corners.emplace_back(piece.vertices[index].position, piece.vertices[index].normal, piece.vertices[index].tint);
+    }
+    return corners;
+  };
+  for (const Box& blocks : {Box{{-16, 80}, {0, 128}, {16, 32}}, Box{{-7, 30}, {31, 33}, {-70, 71}}}) {
+    const auto expected = meshOf({blocks}, Sight::All, false);
+    EXPECT_GT(expected.size(), 10000);
+    EXPECT_TRUE(meshOf({blocks}, Sight::Exposed, true) == expected);
+  }
+}
+
 TEST(Meshes, FieldsOfAnySizeGiveFiniteVerticesAndUnitNormals) {
   for (const double scale : {1e-300, 1e-44, 1e-20, 1e17, 1e30, 1e300}) {
     const Engine slope = compiled(loadLua("return 10.25 + df.x / 3 - df.y").graph, Goal::Values);

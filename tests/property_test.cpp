@@ -5,6 +5,7 @@
 #include "ir/passes/fold.h"
 #include "ir/passes/markers.h"
 #include "ir/printer.h"
+#include "runtime/column_bits.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/guard_pages.h"
 #include "tests/support/random_graph.h"
@@ -135,6 +136,12 @@ class CompiledGraphs : public testing::TestWithParam<Machine> {
       std::vector<double> values(expected.size());
       std::vector<uint64_t> solid(expectedSolid.size());
       std::vector<int32_t> heights(expectedHeights.size());
+      std::vector<uint64_t> wanted(expectedSolid.size());
+      const auto block = static_cast<size_t>(dice.between(0, static_cast<int>(expected.size()) - 1));
+      setRow(std::span(wanted).subspan(block / box.y.size * box.wordsPerColumn()),
+             static_cast<int>(block % box.y.size));
+      valueSampler->wantedValues(box, wanted, values);
+      ASSERT_TRUE(sameBits(std::span(expected).subspan(block, 1), std::span(values).subspan(block, 1)));
       valueSampler->values(box, values);
       solidSampler->solid(box, solid);
       solidSampler->heights(box, heights);

@@ -68,22 +68,22 @@ TEST(RandomRules, LoseNothingToProofsCompilingOrRegions) {
   }
 }
 
-/// Whether a block or one around it is not solid. Its column is not at the area's edge.
+/// `solid` is for `area`, which has the block's neighbours.
 bool isExposed(const Box& area, std::span<const uint64_t> solid, Position block) {
-  bool isOpen = false;
-  forEachColumn({block.x - 1, 3}, {block.z - 1, 3}, [&](int32_t x, int32_t z) {
-    const ConstColumnBits column = solid.subspan(area.columnOf(x, z) * area.wordsPerColumn(), area.wordsPerColumn());
-    for (int32_t row = std::max(0, block.y - area.y.origin - 1); row <= block.y - area.y.origin + 1; ++row)
-      isOpen |= row == area.y.size || !hasRow(column, row);
-  });
-  return isOpen;
+  const auto isSolid = [&](int32_t east, int32_t up, int32_t south) {
+    const ConstColumnBits column =
+        solid.subspan(area.columnOf(block.x + east, block.z + south) * area.wordsPerColumn(), area.wordsPerColumn());
+    return (rowsFrom(column, std::max(0, block.y + up - area.y.origin)) & 1) != 0;
+  };
+  return isSolid(0, 0, 0) && !(isSolid(-1, 0, 0) && isSolid(1, 0, 0) && isSolid(0, -1, 0) && isSolid(0, 1, 0) &&
+                               isSolid(0, 0, -1) && isSolid(0, 0, 1));
 }
 
 TEST(RandomRules, GiveTheSameBlocksInSightWhenLimitedToIt) {
   int unpainted = 0;
   for (int round = 0; round < rounds(4); ++round) {
     Dice dice(round);
-    // Every other rule leaves no holes, after which all would be painted.
+    // Every other rule leaves no holes, after which a map would have all painted.
     std::string rule = randomRule(dice, 3);
     for (const char* hole : {"'air'", "'water'"}) {
       while (round % 2 == 0 && rule.find(hole) != std::string::npos)
@@ -91,6 +91,7 @@ TEST(RandomRules, GiveTheSameBlocksInSightWhenLimitedToIt) {
     }
     if (round == 1)
       rule = "rule.when({ rule.is_not(rule.above(-61)), rule.is_not(rule.floor(1)), rule.noise('ice', 0) }, 'lava')";
+    if (round == 3) rule = "rule.first { rule.when({ rule.steep(), rule.floor(3) }, 'air'), " + rule + " }";
     // So would a chunk with a pillar or an iceberg.
     const std::string biomes =
         round % 4 == 3 ? "" : "biomes = { { 'grove', temperature = -1 }, { 'desert', temperature = 1 } }, ";
@@ -98,28 +99,38 @@ TEST(RandomRules, GiveTheSameBlocksInSightWhenLimitedToIt) {
         planOfScript(kHills + biomes + "surface_rule = " + rule, Reach::Surface, round < 2 ? "26.2" : "26.3"), {});
     const Box area = engine.facts().shape.chunks(dice.coordinate() / 16, 0, 3, 3);
     const std::vector<Chunk> whole = chunksOf(engine, round, area);
-    std::vector<uint64_t> solid(area.columns() * area.wordsPerColumn());
-    engine.makeSampler(Query::Solid, round)->solid(area, solid);
-    for (const Sight sight : {Sight::Tops, Sight::Exposed}) {
+    const Box around{area.x.widened(1), area.y, area.z.widened(1)};
+    std::vector<uint64_t> solid(around.columns() * around.wordsPerColumn());
+    engine.makeSampler(Query::Solid, round)->solid(around, solid);
+    for (const Sight sight : {Sight::All, Sight::Tops, Sight::Exposed}) {
+      const auto someOf = [&](const Extent& all) {
+        const int32_t first = dice.between(0, 15);
+        return all.slice(first, dice.between(33, 48) - first);
+      };
+      const Box columns{someOf(area.x), area.y, someOf(area.z)};
       const std::unique_ptr<ChunkSource> generator = engine.makeGenerator(round);
       generator->limitTo(sight);
       int wrong = 0;
       auto expected = whole.begin();
-      generator->generate(area, [&](const Chunk& chunk) {
-        forEachColumn({chunk.origin.x, kChunkWidth}, {chunk.origin.z, kChunkWidth}, [&](int32_t x, int32_t z) {
-          const int column = columnInChunk(x, z);
-          const bool isEdge = x == area.x[0] || z == area.z[0] || x == area.x[47] || z == area.z[47];
-          for (int32_t y = area.y.origin; y < area.y[area.y.size]; ++y) {
-            if (chunk.at(column, y) == expected->at(column, y)) continue;
-            const bool isInSight = sight == Sight::Tops ? y + 1 >= expected->oceanFloor[column]
-                                                        : isEdge || isExposed(area, solid, {x, y, z}) ||
-                                                              engine.facts().blocks[expected->at(column, y)].kind() !=
-                                                                  BlockState::Kind::Hard;
-            ++(isInSight ? wrong : unpainted);
-          }
-        });
+      generator->generateColumns(columns, [&](const Chunk& chunk) {
+        forEachColumn(columns.x.overlap({chunk.origin.x, kChunkWidth}),
+                      columns.z.overlap({chunk.origin.z, kChunkWidth}), [&](int32_t x, int32_t z) {
+                        const int column = columnInChunk(x, z);
+                        for (int32_t y = area.y.origin; y < area.y[area.y.size]; ++y) {
+                          if (chunk.at(column, y) == expected->at(column, y)) continue;
+                          const auto isOpen = [&](const Chunk& some) {
+                            return engine.facts().blocks[some.at(column, y)].kind() != BlockState::Kind::Hard;
+                          };
+                          const bool isInSight =
+                              sight == Sight::All || (sight == Sight::Tops ? y + 1 >= expected->oceanFloor[column]
+                                                                           : isExposed(around, solid, {x, y, z}) ||
+                                                                                 isOpen(chunk) || isOpen(*expected));
+                          ++(isInSight ? wrong : unpainted);
+                        }
+                      });
         ++expected;
       });
+      EXPECT_EQ(expected, whole.end());
       EXPECT_EQ(wrong, 0) << rule;
     }
   }

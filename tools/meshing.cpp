@@ -31,7 +31,7 @@ mesh::BlockStore storeBlocks(const WorldSource& world, int64_t seed, const Box& 
   for (const BlockState& block : world.facts().blocks) tints.push_back(tintOf(colourOfState(block)));
   ThreadGenerators generators(world, seed, sight);
   return {world.facts(), blocks, tints,
-          [&](const Box& area, const auto& take) { generators.local().generate(area, take); }};
+          [&](const Box& area, const auto& take) { generators.local().generateColumns(area, take); }};
 }
 
 Mesher::Mesher(const CommonOptions& common, const MeshOptions& options, bool compilesAllRules) : options_(options) {

@@ -1,6 +1,7 @@
-#include "runtime/column_bits.h"
+#include "mesh/occupancy.h"
+#include <functional>
 
-namespace tuff {
+namespace tuff::mesh {
 namespace {
 
 /// Along one axis, within a slice of whole steps.
@@ -10,8 +11,7 @@ void erodeBy(size_t step, std::span<RowMask> bits) {
   for (size_t i = bits.size(); i-- > step;) bits[i] &= bits[i - step];
 }
 
-}  // namespace
-
+/// Leaves a block's bit set only if those of all 26 around it are, as far as they are among the box's words.
 void erode(const Box& box, std::span<RowMask> bits) {
   const size_t words = box.wordsPerColumn();
   const size_t line = box.x.size * words;
@@ -28,4 +28,18 @@ void erode(const Box& box, std::span<RowMask> bits) {
   }
 }
 
-}  // namespace tuff
+}  // namespace
+
+std::vector<RowMask> Occupancy::findShores() const {
+  std::vector<RowMask> inside = bits_;
+  for (size_t i = 0; !region_.isClosed && i < inside.size(); i += words_)
+    inside[i] = (inside[i] & ~RowMask{1}) | (inside[i] >> 1 & 1);
+  std::vector<RowMask> outside(inside.size());
+  std::ranges::transform(inside, outside.begin(), std::bit_not());
+  erode(box_, inside);
+  erode(box_, outside);
+  std::ranges::transform(inside, outside, inside.begin(), [](RowMask a, RowMask b) { return ~(a | b); });
+  return inside;
+}
+
+}  // namespace tuff::mesh
