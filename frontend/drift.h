@@ -6,8 +6,8 @@
 
 namespace tuff::frontend {
 
-/// The attribute of the `Op::Cache` that marks such a distance. Those below it mark the variables of derivatives.
-constexpr uint64_t kDriftMark = 4;
+/// The attribute of the `Op::Cache` that marks such a distance.
+constexpr uint64_t kDriftMark = 1;
 
 /// A coordinate as `steady + drift * factor`, which it equals but for rounding.
 struct DriftingCoordinate {

@@ -116,7 +116,7 @@ Value Lowering::derivative(SourceId id, const Place& place) {
   Place bare{Mode::Bare, place.at};
   // A marker of its own tells this coordinate from any other that has the same value.
   Value& variable = bare.at[static_cast<size_t>(node.numbers[0])];
-  variable = builder_.make(Op::Cache, Type::F64, {variable}, 1 + static_cast<uint64_t>(node.numbers[0]));
+  variable = builder_.make(Op::Cache, Type::F64, {variable}, kDriftMark + 1 + static_cast<uint64_t>(node.numbers[0]));
   const std::optional<Value> slope = ir::differentiate(builder_, elsewhere(node.operands[0], bare), variable);
   if (!slope)
     throw InputError(node.location, "the game's noise has no second derivative here",

@@ -3,6 +3,7 @@
 
 #include <span>
 #include <vector>
+
 #include "jit/buffer.h"
 #include "runtime/program.h"
 

@@ -1,4 +1,5 @@
 #include "jit/run_order.h"
+
 #include <algorithm>
 
 namespace tuff::jit {

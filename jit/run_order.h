@@ -2,6 +2,7 @@
 
 #include <map>
 #include <span>
+
 #include "jit/runs.h"
 
 namespace tuff::jit {

@@ -1,5 +1,7 @@
 #include "jit/runs.h"
+
 #include <llvm/ADT/IntEqClasses.h>
+
 #include <algorithm>
 #include <map>
 
@@ -33,7 +35,7 @@ class RunFinder {
     for (Id id : stage_.ids()) {
       if (roles_[id] >= Role::Cell) members[{depths_[id], noises_.findLeader(id)}].push_back(id);
     }
-    RunPlan plan{.numberOf = std::vector<std::optional<size_t>>(stage_.size())};
+    RunPlan plan(stage_.size());
     std::map<Id, Runs> byLeader;
     for (const auto& [place, ids] : members) {
       const Runs& runs = byLeader[place.second] = runsOf(ids, byLeader);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 #include <vector>
+
 #include "ir/graph.h"
 
 namespace tuff::jit {
@@ -17,6 +18,9 @@ struct Runs {
 };
 
 struct RunPlan {
+  /// Without any runs.
+  explicit RunPlan(size_t nodes = 0) : numberOf(nodes) {}
+
   /// No keys depend on what is computed for later runs.
   std::vector<Runs> all;
   /// For each node that is needed only in the first row of each run, the number of those runs.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <limits>
+
 #include "ir/graph.h"
 #include "jit/function.h"
 

@@ -225,7 +225,6 @@ void StageEmitter::emitNode(Id id, const FrameView& frame, const Value& row, Row
 Value StageEmitter::valueOf(Id id, const FrameView& frame, const Value& row, RowValues& values) const {
   const auto [entry, isNew] = values.try_emplace(id);
   if (!isNew) return entry->second;
-
   return entry->second =
              isLeaf(stage_[id]) ? loadLeaf(id, frame, row) : bufferOf(id, frame).load(placeOf(id, frame, row));
 }

@@ -2,8 +2,8 @@
 
 #include <map>
 #include <optional>
-
 #include <unordered_map>
+
 #include "ir/graph.h"
 #include "jit/buffer.h"
 #include "jit/linkage.h"
@@ -52,11 +52,12 @@ class StageEmitter {
   /// Sets aside so much of `Frame::rowNoise` for a node.
   void reserveForRows(ir::Id id, size_t bytes);
   Array preparedFor(ir::Id id, const FrameView& frame) const;
-  /// The first rows of the runs of that number: those that its row inputs start, the place of all of them if it has
-  /// keys, and all of them.
-  Value preparedStarts(size_t number, const FrameView& frame) const;
-  Array foundStarts(size_t number, const FrameView& frame) const;
+  /// The first rows of the runs of that number.
   Value startsOf(size_t number, const FrameView& frame) const;
+  /// Those that their row inputs start.
+  Value preparedStarts(size_t number, const FrameView& frame) const;
+  /// Where the loop that watches their keys leaves all of them.
+  Array foundStarts(size_t number, const FrameView& frame) const;
   /// Where a node's buffer holds its value for a row.
   Value placeOf(ir::Id id, const FrameView& frame, const Value& row) const;
   Value loadLeaf(ir::Id id, const FrameView& frame, const Value& row) const;

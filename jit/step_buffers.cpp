@@ -1,7 +1,9 @@
 #include "jit/step_buffers.h"
+
 #include <algorithm>
 #include <map>
 #include <utility>
+
 #include "runtime/program.h"
 
 namespace tuff::jit {

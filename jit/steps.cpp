@@ -78,17 +78,19 @@ class StepOrder {
 
   std::vector<Step> make(const Rounds& rounds) && {
     std::map<size_t, std::vector<Id>> prepared;
-    std::map<std::pair<size_t, bool>, std::vector<Id>> groups;
+    std::map<size_t, std::pair<std::vector<Id>, std::vector<Id>>> byRound;
     for (Id id : stage_.ids()) {
+      const std::optional<size_t> round = rounds[id];
+      if (!round) continue;
+      auto& [fused, routines] = byRound[*round];
       const std::optional<size_t> number = runs_.numberOf[id];
-      if (const std::optional<size_t> round = rounds[id])
-        (number && runs_.all[*number].keys.empty() ? prepared[*number] : groups[{*round, isRoutine(stage_[id])}])
-            .push_back(id);
+      const bool isPrepared = number && runs_.all[*number].keys.empty();
+      (isPrepared ? prepared[*number] : isRoutine(stage_[id]) ? routines : fused).push_back(id);
     }
     for (const auto& [number, ids] : prepared) addVisits(number, ids);
-    for (const auto& [key, ids] : groups) {
-      if (!key.second) addRound(ids);
-      for (Id id : key.second ? std::span(ids) : std::span<const Id>()) steps_.push_back({.routine = id});
+    for (const auto& [fused, routines] : std::views::values(byRound)) {
+      addRound(fused);
+      for (Id id : routines) steps_.push_back({.routine = id});
     }
     addResults();
     return std::move(steps_);
@@ -101,7 +103,6 @@ class StepOrder {
       (runs_.numberOf[id] ? parts[place].second : parts[place].first).push_back(id);
     for (auto& [place, part] : parts) {
       auto& [before, followers] = part;
-
       addLoops(before, /*splitsLocating=*/followers.empty());
       if (followers.empty()) continue;
       if (!endsInPlainLoop()) steps_.emplace_back();
@@ -161,7 +162,7 @@ std::span<const Id> bufferedOperands(const ir::Graph& stage, const ir::Node& rou
 
 StepPlan planSteps(const ir::Graph& stage, bool usesRuns) {
   const Rounds rounds = assignRounds(stage);
-  StepPlan plan{.runs = usesRuns ? findRuns(stage, rounds) : RunPlan{.numberOf = Rounds(stage.size())}};
+  StepPlan plan{.runs = usesRuns ? findRuns(stage, rounds) : RunPlan(stage.size())};
   plan.steps = StepOrder(stage, plan.runs).make(rounds);
 
   const bool watches = std::ranges::any_of(plan.steps, [](const Step& step) { return step.watchedRuns.has_value(); });

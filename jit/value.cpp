@@ -1,9 +1,10 @@
 #include "jit/value.h"
 
+#include <llvm/Analysis/VectorUtils.h>
+
 #include <algorithm>
 #include <vector>
 
-#include <llvm/Analysis/VectorUtils.h>
 #include "ir/formulas/arithmetic.h"
 #include "jit/function.h"
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <initializer_list>
-
 #include <array>
+#include <initializer_list>
 #include <vector>
+
 #include "ir/formulas/term.h"
 
 namespace llvm {

@@ -50,7 +50,6 @@ Piece facesOf(const Occupancy& filled, const Occupancy* hidden, const BlockStore
       });
     });
   }
-
   return piece;
 }
 

@@ -1,4 +1,5 @@
 #include "mesh/occupancy.h"
+
 #include <functional>
 
 namespace tuff::mesh {

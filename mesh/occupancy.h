@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-
 #include <utility>
 
 #include "mesh/piece.h"

@@ -72,8 +72,8 @@ struct Chunk {
   /// For each column, the y above its highest block that is not air, and above its highest that is not fluid either.
   std::array<int32_t, kChunkColumns> worldSurface{};
   std::array<int32_t, kChunkColumns> oceanFloor{};
-  /// If the source can tell: whether each block's density is above 0. Each column has as many
-  /// words as the highest needs, and at least one.
+  /// Whether each block's density is above 0, in as many words for each column as the highest needs, and at least one.
+  /// It is empty if the source cannot tell.
   std::vector<uint64_t> solid;
   /// From the surface stage on, for `Sight::All`: for each column of 4 by 4 by 4 cells, from the bottom up.
   std::vector<BiomeId> biomes;

@@ -71,7 +71,9 @@ void Generator::build(const Box& area, const Box& piece) {
   cutColumns(area, solidBlocks_, piece, stone);
   noteSolid(stone);
   if (fluids_) fluids_->fill(piece, canvas_);
-  const bool needsAllVeins = (surface_ && surface_->enter(piece, canvas_)) || sight_ == Sight::All;
+  const bool mayUncover = surface_ && surface_->enter(piece, canvas_);
+  const bool needsAllVeins =
+      sight_ == Sight::All || mayUncover || canvas_.kindOf(world_.stone) != BlockState::Kind::Hard;
   if (sight_ != Sight::All) {
     exposed_.reset(canvas_.words());
     cutColumns(area, exposedBlocks_, piece, exposed_);

@@ -22,7 +22,7 @@ class ChunkSource {
 
   /// Calls `take` with each chunk of an area, which must be whole chunks.
   virtual void generate(const Box& area, const std::function<void(const Chunk&)>& take) = 0;
-  /// The same for the chunks that some columns lie in. Their other columns may hold anything, and they list no biomes.
+  /// The same for the chunks that some columns lie in. Their other columns may hold anything, and may list no biomes.
   virtual void generateColumns(const Box& columns, const std::function<void(const Chunk&)>& take) {
     generate(chunksAround(columns), take);
   }
@@ -61,7 +61,6 @@ class Generator final : public ChunkSource {
   Sight sight_ = Sight::All;
   std::vector<RowMask> exposedBlocks_;
   ChunkBits exposed_;
-
   Canvas canvas_;
   Chunk chunk_;
 };

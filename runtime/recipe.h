@@ -1,11 +1,11 @@
 // All that is needed to generate a world, under any seed, besides its compiled functions.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <optional>
 
-#include <algorithm>
 #include "runtime/blocks.h"
 #include "runtime/chunk.h"
 #include "runtime/climate_index.h"

@@ -73,14 +73,14 @@ bool Surface::enter(const Box& chunk, const Canvas& canvas) {
   tops_ = topsOf(canvas);
   // A site goes by the biome above its top, or at 0.
   biomes_.reach(std::max(0, std::ranges::max(tops_) + 1));
-  std::vector<uint8_t> isNear(recipe_.biomes.size());
+  std::vector<uint8_t> occurs(recipe_.biomes.size());
   forEachColumn(BiomeArea::cellsAround(chunk.x), BiomeArea::cellsAround(chunk.z), [&](int32_t x, int32_t z) {
-    for (BiomeId biome : biomes_.column(x, z)) isNear[biome] = 1;
+    for (BiomeId biome : biomes_.column(x, z)) occurs[biome] = 1;
   });
   bool mayOpen = false;
   mayHaveSites_ = false;
-  for (size_t biome = 0; biome < isNear.size(); ++biome) {
-    if (isNear[biome] == 0) continue;
+  for (size_t biome = 0; biome < occurs.size(); ++biome) {
+    if (occurs[biome] == 0) continue;
     mayHaveSites_ |= landmarks_ && recipe_.biomes[biome].landmark != Landmark::None;
     for (size_t rule : recipe_.biomes[biome].rules) mayOpen |= recipe_.rules[rule].mayOpen;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+
 #include "runtime/column_bits.h"
 
 namespace tuff {

@@ -85,7 +85,10 @@ testing::AssertionResult encloses(const ir::Bounds<Number>& bounds, double value
 TEST(IntervalRules, EncloseEveryRoundedResult) {
   Dice dice(1);
   for (const ir::OpInfo& info : ir::kOps) {
-    if (info.kind != ir::OpKind::Pure || (info.signature[1] != 'r' && info.signature[1] != 'f')) continue;
+    // An integer's range is always that of its type.
+    if (info.kind != ir::OpKind::Pure || info.signature[0] == 'i' ||
+        (info.signature[1] != 'r' && info.signature[1] != 'f'))
+      continue;
     int tame = 0;
     for (int round = 0; round < rounds(20000); ++round) {
       const Type type = info.signature[1] == 'f' ? Type::F32 : dice.among({Type::F32, Type::F64});

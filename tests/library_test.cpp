@@ -256,6 +256,14 @@ TEST(LibraryWarps, MoveNoiseAsADisplacementDoesEvenFarOut) {
   }
 }
 
+TEST(LibraryWarps, KeepARangeAtTheLimitsOfAllOptions) {
+  const ir::Graph graph = libraryGraph(
+      "noise.warp(noise.fbm(noise.simplex('t:n', { frequency = 64 }), { octaves = 24, lacunarity = 16, frequency = 1e6 "
+      "}), "
+      "'t:w', { amplitude = 1e9 })");
+  EXPECT_TRUE(graph[graph.results[0]].isTame());
+}
+
 TEST(LibraryGradients, MatchFiniteDifferences) {
   const std::string wide = "{ dimensions = 3, precision = 'binary64' }";
   const std::string game = "df.noise('t:g', { first_octave = -6, amplitudes = { 1, 0.5 } })";

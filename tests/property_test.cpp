@@ -1,7 +1,8 @@
 // Random graphs must give the interpreter's bits however they are evaluated. A failure names its round.
+#include <gmock/gmock.h>
+
 #include <set>
 
-#include <gmock/gmock.h>
 #include "ir/passes/fold.h"
 #include "ir/passes/markers.h"
 #include "ir/printer.h"

@@ -2,10 +2,10 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <cstring>
 #include <set>
 #include <sstream>
 
-#include <cstring>
 #include "tests/support/dice.h"
 #include "tests/support/worlds.h"
 
