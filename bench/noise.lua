@@ -31,3 +31,20 @@ for _, kind in ipairs { "value", "perlin", "simplex", "wavelet", "cellular" } do
     print(("%-9s %10d %11.2f %13.2f"):format(kind, dimensions, one, five))
   end
 end
+
+---Eight noises in a blend, all of them warped.
+---@param dimensions integer
+---@return tuff.Function
+local function warped_blend(dimensions)
+  local function source(kind, frequency)
+    return noise[kind](("bench:%s/%g"):format(kind, frequency), { dimensions = dimensions, frequency = frequency })
+  end
+  local hills = noise.fbm(source("perlin", 0.01), { octaves = 3 })
+  local ridges = noise.ridged(source("simplex", 0.01), { octaves = 3 })
+  local blend = hills + (ridges - hills) * df.clamp(source("value", 0.002) * 0.5 + 0.5, 0, 1)
+  return noise.warp(blend + source("perlin", 0.05) * 0.25, "bench:warp", { dimensions = dimensions })
+end
+
+for dimensions, box in pairs(BOXES) do
+  print(("%-9s %10d %25.2f"):format("blend", dimensions, best_time(warped_blend(dimensions), box)))
+end

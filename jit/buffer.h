@@ -10,8 +10,11 @@
 
 namespace tuff::jit {
 
-/// The extra cache line keeps the same row of different buffers out of the same cache set.
-constexpr size_t bufferBytes(size_t lanes) { return sizeof(double) * kMaxRows * lanes + 64; }
+/// The extra cache lines keep the same row of different buffers out of the same cache set. With eight lanes, binary32
+/// fills only half of the sets, so more lines send the next buffer to other ones.
+constexpr size_t bufferBytes(size_t lanes) {
+  return sizeof(double) * kMaxRows * lanes + size_t{64} * (lanes == kMaxLanes ? 25 : 1);
+}
 
 /// The number of a buffer that nothing writes, and which so holds zeros.
 constexpr size_t kZeroBuffer = 0;
