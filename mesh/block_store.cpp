@@ -54,13 +54,8 @@ int32_t BlockStore::ceilingOf(const Box& part) const {
 /// Calls `visit(chunk, xs, zs)` with the columns of each that are in the box.
 template <class Visit>
 void BlockStore::forEachChunk(const Box& box, Visit visit) const {
-  const auto from = [](const Extent& axis, int32_t first) {
-    return axis.slice(first, kChunkWidth - cellOffset(axis[first], kChunkWidth));
-  };
-  for (int32_t z = 0; z < box.z.size; z += from(box.z, z).size) {
-    for (int32_t x = 0; x < box.x.size; x += from(box.x, x).size)
-      visit(chunks_[placeOf(box.x[x], box.z[z])], from(box.x, x), from(box.z, z));
-  }
+  for (const Box& whole : squaresOf(chunksAround(box), kChunkWidth))
+    visit(chunks_[placeOf(whole.x.origin, whole.z.origin)], whole.x.overlap(box.x), whole.z.overlap(box.z));
 }
 
 void BlockStore::findBlocks(Occupancy& hard, Occupancy& filled) const {
